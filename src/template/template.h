@@ -4,6 +4,13 @@
 
 #include "template/text.h"
 
+enum {
+  CA_MAX_SOURCE_BYTES = 16 << 20,
+  CA_MAX_INCLUDE_DEPTH = 16,
+  CA_MAX_CONDITIONAL_DEPTH = 128,
+  CA_MAX_BRACKET_DEPTH = 256, // clang's own limit
+};
+
 typedef struct ca_template {
   const char *name;
   const char *text;
@@ -29,6 +36,9 @@ typedef struct ca_source {
 // outlive the source; the holes need not. On failure, appends the reason to `error`.
 bool ca_source_render(ca_source *source, const ca_template *template, const ca_hole *holes,
                       size_t hole_count, ca_text *error);
+
+// Appends `template` as it is, with no holes filled and no includes expanded.
+void ca_source_append(ca_source *source, const ca_template *template);
 
 // On failure, appends "template:line:column: reason", the line and a caret to `error`.
 bool ca_source_validate(const ca_source *source, ca_text *error);
