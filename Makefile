@@ -1,32 +1,123 @@
+# make            builds build/clarray.so and the C libraries
+# make install    PREFIX=dir, DESTDIR=dir
+# make demo       FILE=recording.wav; installs missing system packages first
+# make test       SPEC=files or folders; installs missing system packages first
+# make spec       as `test`, but installs nothing
+# make lint       FILES=...; installs missing tools first
+# make format     FILES=...
+
+VERSION = 0.1.0
+PREFIX ?= /usr/local
+LUA_LIBDIR ?= $(PREFIX)/lib/lua/5.4
+LUA_SHAREDIR ?= $(PREFIX)/share/lua/5.4
+
 CFLAGS ?= -O2 -g
 LUA ?= lua5.4
-LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4)
+ifeq ($(origin LUA_CFLAGS), undefined)
+LUA_CFLAGS := $(shell pkg-config --cflags lua5.4 2>/dev/null)
+endif
+LUA_LIBS ?= $(shell pkg-config --libs lua5.4)
 
-PROJECT_CFLAGS = -std=gnu11 -Wall -Wextra -fPIC -fvisibility=hidden -Isrc $(LUA_CFLAGS) \
-  -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120
+PROJECT_CFLAGS = -std=gnu11 -Wall -Wextra -fPIC -Isrc $(LUA_CFLAGS) -D_GNU_SOURCE \
+  -DCL_TARGET_OPENCL_VERSION=120 $(CPPFLAGS)
+COMPILE = $(CC) $(PROJECT_CFLAGS) $(CFLAGS)
 # Drivers keep threads that outlive a lua_State, so the library is never unloaded.
-PROJECT_LDFLAGS = -shared -Wl,-z,nodelete
-LIBS = -lOpenCL -lm -ldl
+LINK_LIBRARY = $(CC) -shared -Wl,-z,nodelete $(LDFLAGS)
+LIBS = -lclFFT -lOpenCL -lm -ldl -pthread
 
-SOURCES := $(sort $(shell find src -name '*.c'))
-EMBEDDED := $(sort $(shell find kernels lua -name '*.cl' -o -name '*.lua'))
-OBJECTS := $(SOURCES:%.c=build/%.o) build/embedded.o
+find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
+OBJECTS := $(patsubst %.c,build/%.o,$(call find,src,*.c)) build/embedded.o
+LUA_FILES := $(call find,lua,*.lua)
+EMBEDDED := $(call find,kernels,*.cl) $(LUA_FILES)
 
-.PHONY: all clean
-all: build/clarray.so
+# A C file in spec/ is a Lua module if it defines `int luaopen_...`, and otherwise a program.
+# spec/a/b.c gives the module "spec.a.b", or the program build/spec/a/b.
+SPEC_SOURCES := $(call find,spec,*.c)
+SPEC_MODULES := $(shell grep -l '^int luaopen_.*{' $(SPEC_SOURCES) /dev/null)
+SPEC_BINARIES := $(SPEC_MODULES:%.c=build/%.so) \
+  $(patsubst %.c,build/%,$(filter-out $(SPEC_MODULES),$(SPEC_SOURCES)))
+GERMAN_LOCALE := $(if $(wildcard /usr/share/i18n/locales/de_DE),build/locale/de_DE.UTF-8)
 
-build/clarray.so: $(OBJECTS)
-	$(CC) $(PROJECT_LDFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+# The scripts probe for what this build will use.
+TOOLS = CC='$(CC)' LUA='$(LUA)' PROJECT_CFLAGS='$(PROJECT_CFLAGS)' LDFLAGS='$(LDFLAGS)'
+# A second make sees the packages that were installed after this one started.
+MAKE_AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
-build/%.o: %.c
+.PHONY: all install install-module demo test spec lint format clean FORCE
+.DELETE_ON_ERROR:
+
+all: build/clarray.so build/libclarray.so build/libclarray.a
+
+build/clarray.so: $(OBJECTS) build/inputs
+	$(LINK_LIBRARY) -o $@ $(OBJECTS) $(LIBS)
+
+build/libclarray.so: $(OBJECTS) build/inputs
+	$(LINK_LIBRARY) -Wl,-soname,libclarray.so -o $@ $(OBJECTS) $(LIBS)
+
+build/libclarray.a: $(OBJECTS) build/inputs
+	rm -f $@ && $(AR) qcs $@ $(OBJECTS)
+
+build/%.o: %.c | build/packages-found
 	@mkdir -p $(@D)
-	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(COMPILE) -fvisibility=hidden -MMD -MP -c -o $@ $<
 
-build/embedded.o: $(EMBEDDED) scripts/embed
+build/embedded.o: $(EMBEDDED) scripts/embed build/inputs | build/packages-found
+	scripts/embed $(EMBEDDED) | $(COMPILE) -fvisibility=hidden -x c -c -o $@ -
+
+# Changes when a file is added or removed, which no file's time would show.
+build/inputs: FORCE
 	@mkdir -p $(@D)
-	scripts/embed $(EMBEDDED) | $(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -x c -c -o $@ -
+	@echo $(OBJECTS) $(EMBEDDED) | cmp -s - $@ || echo $(OBJECTS) $(EMBEDDED) >$@
+
+build/packages-found: scripts/packages
+	@$(TOOLS) scripts/packages check build
+	@mkdir -p $(@D) && touch $@
+
+# A line such as `// Links: -lfftw3` in the file names further libraries.
+BUILD_FOR_SPEC = mkdir -p $(@D) && $(COMPILE) -I. -MMD -MP -MF build/$(<:.c=.d) $(LDFLAGS) -o $@ $< \
+  $(shell sed -n 's|^// Links: ||p' $<) build/libclarray.a
+
+build/spec/%.so: spec/%.c build/libclarray.a
+	$(BUILD_FOR_SPEC) -shared $(LIBS)
+
+build/spec/%: spec/%.c build/libclarray.a
+	$(BUILD_FOR_SPEC) $(LUA_LIBS) $(LIBS)
+
+build/locale/de_DE.UTF-8:
+	mkdir -p $(@D) && localedef -i de_DE -f UTF-8 $@
+
+install-module: build/clarray.so
+	install -D build/clarray.so '$(DESTDIR)$(LUA_LIBDIR)/clarray.so'
+	for file in $(LUA_FILES:lua/%=%); do \
+	  install -D -m 644 lua/$$file '$(DESTDIR)$(LUA_SHAREDIR)'/$$file || exit; done
+
+install: all install-module
+	install -D -m 644 src/clarray.h '$(DESTDIR)$(PREFIX)/include/clarray.h'
+	install -d '$(DESTDIR)$(PREFIX)/lib/pkgconfig'
+	install -m 644 build/libclarray.a build/libclarray.so '$(DESTDIR)$(PREFIX)/lib'
+	sed -e "s|@PREFIX@|$$(realpath -ms '$(PREFIX)/')|" -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBS@|$(LIBS)|' \
+	  scripts/clarray.pc.in >'$(DESTDIR)$(PREFIX)/lib/pkgconfig/clarray.pc'
+
+demo:
+	@$(TOOLS) scripts/packages install build run
+	@$(MAKE_AGAIN) -s build/clarray.so
+	LUA_CPATH_5_4='build/?.so' $(LUA) examples/spectrum.lua $(if $(FILE),"$$FILE")
+
+test:
+	@$(TOOLS) scripts/packages install build run test
+	@$(MAKE_AGAIN) -s spec
+
+spec: build/clarray.so $(SPEC_BINARIES) $(GERMAN_LOCALE)
+	@$(TOOLS) scripts/run-specs $(SPEC)
+
+lint:
+	@$(TOOLS) scripts/packages install build lint
+	@$(TOOLS) scripts/lint $(FILES)
+
+format:
+	@scripts/format $(FILES)
 
 clean:
 	rm -rf build
 
--include $(OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) $(SPEC_SOURCES:%.c=build/%.d)
