@@ -43,7 +43,7 @@ TOOLS = CC='$(CC)' LUA='$(LUA)' PROJECT_CFLAGS='$(PROJECT_CFLAGS)' LDFLAGS='$(LD
 # A second make sees the packages that were installed after this one started.
 MAKE_AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
-.PHONY: all install install-module demo test spec lint format clean FORCE
+.PHONY: all install install-module demo test spec test-install lint format clean FORCE
 .DELETE_ON_ERROR:
 
 all: build/clarray.so build/libclarray.so build/libclarray.a
@@ -109,6 +109,10 @@ test:
 
 spec: build/clarray.so $(SPEC_BINARIES) $(GERMAN_LOCALE)
 	@$(TOOLS) scripts/run-specs $(SPEC)
+
+test-install:
+	@$(TOOLS) scripts/packages install build run rock
+	@$(TOOLS) scripts/test-install
 
 lint:
 	@$(TOOLS) scripts/packages install build lint

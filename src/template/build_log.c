@@ -91,7 +91,8 @@ static bool find_offset(const ca_source *source, const log_error *error, size_t 
   if (!error->line) return false;
   for (size_t line = 1; line < error->line; line++) {
     start = memchr(start, '\n', (size_t)(text_end - start));
-    if (!start++) return false;
+    if (!start) return false;
+    start++;
   }
   size_t length = strcspn(start, "\n"), column = error->column ? error->column - 1 : 0;
   *offset = (size_t)(start - text) + (column < length ? column : length);

@@ -12,18 +12,23 @@ void ca_certain_cut_short(ca_certain *certain) {
   certain->call_depth = 0;
 }
 
-// Only parentheses need to balance in a macro's argument, which the macro may drop or repeat.
 static void end_argument(ca_certain *certain) {
   ca_keep_unmatched_brackets(&certain->tokens, certain->argument_start);
-  if (certain->tokens.count > certain->argument_start) ca_certain_cut_short(certain);
+  certain->argument_start = certain->tokens.count;
+}
+
+// Only parentheses need to balance in an argument, which the macro may drop or repeat.
+static void end_call(ca_certain *certain) {
+  bool is_balanced = certain->tokens.count == certain->call_start + 1;
+  certain->tokens.count = certain->call_start;
+  certain->call_depth = 0;
+  if (!is_balanced) ca_certain_cut_short(certain);
 }
 
 static void add_to_call(ca_certain *certain, ca_token token) {
   if (certain->call_depth == 1 && (token.kind == ',' || token.kind == ')')) {
     end_argument(certain);
-    if (token.kind == ',') return;
-    certain->tokens.count = certain->is_cut_short ? certain->tokens.count : certain->call_start;
-    certain->call_depth = 0;
+    if (token.kind == ')') end_call(certain);
     return;
   }
   certain->call_depth += token.kind == '(';

@@ -81,7 +81,7 @@ static fit measure_fit(const target *object, const ca_list *list) {
   size_t count = list->elements, room = count_elements(object);
   if (list->braced_elements == count)
     return (fit){count, count, object->rank ? object->sizes[object->rank - 1] : 0, "elements"};
-  if (list->braced_elements) return (fit){object->width ? count : 0, SIZE_MAX, room, "elements"};
+  if (list->braced_elements) return (fit){count, SIZE_MAX, room * object->width, "elements"};
   if (!object->width) return (fit){0, count, room, "elements"};
   if (object->width == 1 || list->least_components == count * object->width)
     return (fit){count, count, room, "elements"};

@@ -60,7 +60,7 @@ static bool read_code_line(preprocessor *self) {
                                                : ca_expander_expand(&self->expander);
     if (!check_token(self, &token, true)) return false;
     if (ca_token_ends_line(&token)) return true;
-    if (token.kind == CA_TOKEN_UNKNOWN && self->has_unbalanced_macro)
+    if (self->has_unbalanced_macro && (token.kind == CA_TOKEN_UNKNOWN || self->certain->call_depth))
       ca_certain_cut_short(self->certain);
     ca_certain_add(self->certain, token);
   }
