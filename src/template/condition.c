@@ -41,6 +41,6 @@ ca_truth ca_decide(ca_macros *macros, ca_lexer line, ca_tokens *scratch) {
   size_t count = scratch->count - start;
   scratch->count = start;
   int64_t value;
-  if (!count || !ca_evaluate(scratch->at + start, count, &value)) return CA_UNDECIDED;
+  if (!count || !ca_evaluate_expression(scratch->at + start, count, &value)) return CA_UNDECIDED;
   return value ? CA_TRUE : CA_FALSE;
 }

@@ -102,7 +102,7 @@ static bool read_operator(evaluator *self, const ca_token *token) {
          push(self, (pending){symbol_of(token), precedence, self->value});
 }
 
-bool ca_evaluate(const ca_token *tokens, size_t count, int64_t *value) {
+bool ca_evaluate_expression(const ca_token *tokens, size_t count, int64_t *value) {
   evaluator self = {0};
   for (size_t i = 0; i < count; i++)
     if (!(self.has_value ? read_operator : read_operand)(&self, &tokens[i])) return false;

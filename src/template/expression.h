@@ -6,6 +6,6 @@
 
 // Gives an answer only where C's is certain to be the same in any integer type: it returns false
 // for names, `?:`, values beyond 31 bits, and negative values beside unsigned ones.
-bool ca_evaluate(const ca_token *tokens, size_t count, int64_t *value);
+bool ca_evaluate_expression(const ca_token *tokens, size_t count, int64_t *value);
 
 #endif

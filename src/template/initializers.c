@@ -31,7 +31,8 @@ static size_t skip_attributes_backward(const ca_token *tokens, size_t at) {
 static uint32_t read_size(const ca_token *tokens, size_t close) {
   size_t first = tokens[close].partner + 1;
   int64_t size;
-  return ca_evaluate(tokens + first, close - first, &size) && size > 0 ? (uint32_t)size : 0;
+  return ca_evaluate_expression(tokens + first, close - first, &size) && size > 0 ? (uint32_t)size
+                                                                                  : 0;
 }
 
 static void read_specifiers(const ca_token *tokens, size_t name, target *declared) {
