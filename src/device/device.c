@@ -1,0 +1,143 @@
+#include "device/device.h"
+
+#include "device/program.h"
+#include "device/runtime.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_QUEUED = 1024, PREFERRED_GROUP = 256, NVIDIA_VENDOR_ID = 0x10de };
+
+// Reads an integer of any width; a query that the device does not know gives 0.
+static int64_t number(const ca_device *device, cl_device_info name) {
+  union {
+    cl_uint narrow;
+    cl_ulong wide;
+  } value = {.wide = 0};
+  size_t size = 0;
+  if (clGetDeviceInfo(device->id, name, sizeof value, &value, &size) != CL_SUCCESS) return 0;
+  return size == sizeof value.narrow ? value.narrow : (int64_t)value.wide;
+}
+
+static ca_device_class classify(const ca_device *device) {
+  int64_t type = number(device, CL_DEVICE_TYPE);
+  if (type & CL_DEVICE_TYPE_GPU)
+    return number(device, CL_DEVICE_HOST_UNIFIED_MEMORY) ? CA_INTEGRATED_GPU : CA_DISCRETE_GPU;
+  return type & CL_DEVICE_TYPE_CPU ? CA_CPU : CA_OTHER_DEVICE;
+}
+
+static ca_profile natural_profile(const ca_device *device) {
+  // Only NVIDIA's own compiler takes PTX, and the warp instructions need compute capability 7.
+  enum { COMPUTE_CAPABILITY_MAJOR_NV = 0x4000 };
+  bool nvidia = number(device, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID &&
+                strstr(device->platform_name, "NVIDIA") &&
+                number(device, COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
+  return (ca_profile){
+      .cpu_shaped = device->class == CA_CPU,
+      .group = ca_min(PREFERRED_GROUP, ca_power_of_two_up(device->largest_group + 1) / 2),
+      .local_bytes = number(device, CL_DEVICE_LOCAL_MEM_SIZE),
+      .compute_units = ca_max(1, number(device, CL_DEVICE_MAX_COMPUTE_UNITS)),
+      .forward_progress = nvidia,
+      .inline_ptx = nvidia,
+      .fp64 = number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+      .memory = number(device, CL_DEVICE_GLOBAL_MEM_SIZE),
+      .fuse = 1,
+  };
+}
+
+ca_status ca_device_describe(ca_device *device) {
+  cl_int code =
+      clGetDeviceInfo(device->id, CL_DEVICE_NAME, sizeof device->name, device->name, NULL);
+  if (code == CL_SUCCESS)
+    code =
+        clGetDeviceInfo(device->id, CL_DRIVER_VERSION, sizeof device->driver, device->driver, NULL);
+  if (code == CL_SUCCESS)
+    code = clGetPlatformInfo(device->platform, CL_PLATFORM_NAME, sizeof device->platform_name,
+                             device->platform_name, NULL);
+  CA_TRY(ca_check_cl(device->runtime, code, "describe itself"));
+  device->class = classify(device);
+  device->largest_buffer = number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  device->largest_group = ca_max(1, number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  device->cache_bytes = number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  device->rounds_division =
+      number(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  device->profile = device->natural_profile = natural_profile(device);
+  return CA_OK;
+}
+
+static ca_status apply_environment(ca_device *device) {
+  const char *settings = getenv("CLARRAY_TUNE");
+  if (!settings || ca_profile_parse(device, settings) == CA_OK) return CA_OK;
+  ca_label reason = {{0}};
+  memcpy(reason.text, device->runtime->message, sizeof reason.text - 1);
+  return CA_FAIL(device->runtime, CA_BAD_INPUT, "CLARRAY_TUNE: %s", reason.text);
+}
+
+ca_status ca_device_open(ca_device *device) {
+  if (device->queue) return CA_OK;
+  CA_TRY(apply_environment(device));
+  cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                        (cl_context_properties)device->platform, 0};
+  cl_int code = CL_SUCCESS;
+  if (!device->context)
+    device->context = clCreateContext(properties, 1, &device->id, NULL, NULL, &code);
+  if (code == CL_SUCCESS)
+    device->queue = clCreateCommandQueue(device->context, device->id, 0, &code);
+  return ca_check_cl(device->runtime, code, "open");
+}
+
+void ca_device_close(ca_device *device) {
+  if (device->queue) clFinish(device->queue);
+  ca_programs_free(device);
+  ca_pool_trim(&device->pool);
+  if (device->queue) clReleaseCommandQueue(device->queue);
+  if (device->context) clReleaseContext(device->context);
+}
+
+ca_status ca_device_flush(ca_device *device) {
+  return ca_check_cl(device->runtime, clFlush(device->queue), "start its work");
+}
+
+ca_status ca_device_sync(ca_device *device) {
+  device->queued = 0;
+  return ca_check_cl(device->runtime, clFinish(device->queue), "finish its work");
+}
+
+ca_status ca_device_enqueued(ca_device *device, cl_int code, const char *action) {
+  CA_TRY(ca_check_cl(device->runtime, code, action));
+  return ++device->queued < MOST_QUEUED ? CA_OK : ca_device_sync(device);
+}
+
+ca_status ca_buffer_read(const ca_buffer *buffer, int64_t offset, int64_t size, void *bytes) {
+  if (size == 0) return CA_OK;
+  ca_device *device = buffer->device;
+  device->queued = 0;
+  device->runtime->stats.bytes_read += size;
+  cl_int code = clEnqueueReadBuffer(device->queue, buffer->memory, CL_TRUE, offset, size, bytes, 0,
+                                    NULL, NULL);
+  return ca_check_cl(device->runtime, code, "read an array back");
+}
+
+ca_status ca_buffer_write(ca_buffer *buffer, int64_t offset, int64_t size, const void *bytes) {
+  if (size == 0) return CA_OK;
+  ca_device *device = buffer->device;
+  cl_int code = clEnqueueWriteBuffer(device->queue, buffer->memory, CL_TRUE, offset, size, bytes, 0,
+                                     NULL, NULL);
+  return ca_device_enqueued(device, code, "upload an array");
+}
+
+ca_status ca_buffer_copy(ca_buffer *to, const ca_buffer *from, int64_t size) {
+  if (size == 0) return CA_OK;
+  cl_int code =
+      clEnqueueCopyBuffer(to->device->queue, from->memory, to->memory, 0, 0, size, 0, NULL, NULL);
+  return ca_device_enqueued(to->device, code, "copy an array");
+}
+
+ca_status ca_buffer_zero(ca_buffer *buffer, int64_t size) {
+  if (size == 0) return CA_OK;
+  // A wide pattern fills faster, and the buffer's padding has room for the excess.
+  static const cl_uint zeros[4] = {0};
+  cl_int code = clEnqueueFillBuffer(buffer->device->queue, buffer->memory, zeros, sizeof zeros, 0,
+                                    ca_round_up(size, sizeof zeros), 0, NULL, NULL);
+  return ca_device_enqueued(buffer->device, code, "clear a buffer");
+}

@@ -1,0 +1,34 @@
+// All the state of one lua_State: its devices, its counters and its last error.
+#ifndef CA_DEVICE_RUNTIME_H
+#define CA_DEVICE_RUNTIME_H
+
+#include "device/device.h"
+
+typedef struct ca_stats {
+  int64_t launches;
+  int64_t builds;   // programs compiled from source
+  int64_t programs; // those, and the ones taken from the disk cache
+  int64_t buffers_in_use, bytes_in_use, bytes_peak, bytes_read;
+} ca_stats;
+
+// Starts as {0}, and touches no driver until a device is asked for.
+struct ca_runtime {
+  ca_device *devices;
+  int device_count;
+  ca_device *current;
+  ca_stats stats;
+  struct ca_storage *pending; // every storage that is yet to be computed
+  uint64_t clock;             // stamps walks over the graph
+  char message[4096];
+};
+
+// Fills `devices`, or says what to install.
+ca_status ca_runtime_discover(ca_runtime *runtime);
+// `wanted` is a number from 1, or part of a name in any letter case.
+ca_status ca_runtime_find_device(ca_runtime *runtime, const char *wanted, ca_device **device);
+// The open device on which new arrays are made.
+ca_status ca_runtime_device(ca_runtime *runtime, ca_device **device);
+ca_status ca_runtime_sync(ca_runtime *runtime);
+void ca_runtime_close(ca_runtime *runtime);
+
+#endif
