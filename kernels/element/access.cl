@@ -1,0 +1,65 @@
+// Reads and writes the lanes from element i of a view. `access` and `rank` are constants, so each
+// use compiles to the one path that it needs.
+
+// The first `count` lanes of `a`, then those of `b`.
+INLINE T FN(first_lanes)(index_t count, T a, T b) {
+  uchar wanted[LANES];
+  UNROLL for (int lane = 0; lane < LANES; lane++) wanted[lane] = lane;
+#if LANES == 1
+  return count ? a : b;
+#else
+  BOOLS numbers = VECTOR(vload)(0, wanted);
+  return FN(where)(TRUTH(numbers < (BOOLS)((uchar)min(count, (index_t)LANES))), a, b);
+#endif
+}
+
+INLINE T FN(read_plain)(global const ELEMENT *buffer, index_t offset, int access, index_t i) {
+  if (access & ACCESS_REPEATS) return FN(splat)(buffer[offset]);
+  return FN(read)(buffer + offset + i, access & ACCESS_ALIGNED);
+}
+
+INLINE T FN(read_strided)(global const ELEMENT *buffer, index_t offset, int access, index_t i,
+                          const axis_t *axes, int rank) {
+  ELEMENT elements[LANES];
+  index_t column, at = locate(offset, i, axes, rank, &column);
+  axis_t last = axes[rank - 1];
+  if (access & ACCESS_ONE_ROW || column + LANES <= axis_length(last)) {
+    if (access & (ACCESS_NEIGHBOURS | ACCESS_REPEATS)) return FN(read_plain)(buffer, at, access, 0);
+    UNROLL for (index_t lane = 0; lane < LANES; lane++) elements[lane] =
+        buffer[at + lane * axis_stride(last)];
+  } else {
+    for (index_t lane = 0; lane < LANES; lane++)
+      elements[lane] = buffer[locate(offset, i + lane, axes, rank, &column)];
+  }
+  return FN(pack)(elements);
+}
+
+INLINE void FN(write_plain)(global ELEMENT *buffer, index_t offset, int access, index_t i, T lanes,
+                            index_t count) {
+  if (count >= LANES) {
+    FN(write)(buffer + offset + i, access & ACCESS_ALIGNED, lanes);
+    return;
+  }
+  ELEMENT elements[LANES];
+  FN(unpack)(lanes, elements);
+  // A GPU keeps the elements in registers only if every index is a constant.
+  for (index_t lane = 0; lane < (CPU_SHAPED ? count : LANES); lane++)
+    if (lane < count) buffer[offset + i + lane] = elements[lane];
+}
+
+INLINE void FN(write_strided)(global ELEMENT *buffer, index_t offset, int access, index_t i,
+                              const axis_t *axes, int rank, T lanes, index_t count) {
+  index_t column, at = locate(offset, i, axes, rank, &column);
+  axis_t last = axes[rank - 1];
+  bool one_row = access & ACCESS_ONE_ROW || column + LANES <= axis_length(last);
+  if (one_row && access & ACCESS_NEIGHBOURS) {
+    FN(write_plain)(buffer, at, access, 0, lanes, count);
+    return;
+  }
+  ELEMENT elements[LANES];
+  FN(unpack)(lanes, elements);
+  for (index_t lane = 0; lane < LANES; lane++)
+    if (lane < count)
+      buffer[one_row ? at + lane * axis_stride(last)
+                     : locate(offset, i + lane, axes, rank, &column)] = elements[lane];
+}

@@ -1,0 +1,15 @@
+#undef T
+#undef FN
+#undef ELEMENT
+#undef KIND
+#undef LANES
+#undef SIGNED
+#undef PART
+#undef PART_FN
+#undef BITS
+#undef VECTOR
+#undef CONVERT
+#undef R
+#undef MASK
+#undef BOOLS
+#undef TRUTH

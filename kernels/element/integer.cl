@@ -1,0 +1,67 @@
+// Integers, and booleans as 0 and 1. Nothing traps, and overflow wraps.
+#include "element/vector.cl"
+
+// Signed overflow is undefined, and a narrow scalar would be promoted to a signed int.
+#if LANES == 1 && BITS < 32
+#define UNSIGNED(x) ((uint)(x))
+#else
+#define UNSIGNED(x) CONVERT(VECTOR(u${mask}), x)
+#endif
+
+#if KIND == KIND_BOOLEAN
+INLINE T FN(add)(T a, T b) { return a | b; }
+INLINE T FN(invert)(T a) { return a ^ (T)(1); }
+#else
+INLINE T FN(add)(T a, T b) { return CONVERT(T, UNSIGNED(a) + UNSIGNED(b)); }
+INLINE T FN(invert)(T a) { return ~a; }
+#endif
+
+INLINE T FN(subtract)(T a, T b) { return CONVERT(T, UNSIGNED(a) - UNSIGNED(b)); }
+INLINE T FN(multiply)(T a, T b) { return CONVERT(T, UNSIGNED(a) * UNSIGNED(b)); }
+INLINE T FN(negative)(T a) { return FN(subtract)((T)(0), a); }
+INLINE T FN(abs)(T a) { return a < (T)(0) ? FN(negative)(a) : a; }
+INLINE T FN(sign)(T a) { return a < (T)(0) ? (T)(-1) : a > (T)(0) ? (T)(1) : (T)(0); }
+INLINE T FN(bitwise_and)(T a, T b) { return a & b; }
+INLINE T FN(bitwise_or)(T a, T b) { return a | b; }
+INLINE T FN(bitwise_xor)(T a, T b) { return a ^ b; }
+
+// A count below 0 or beyond the width shifts every bit out.
+#define SHIFTS_OUT(count) (((count) < (T)(0)) | ((count) >= (T)(BITS)))
+
+INLINE T FN(shift_left)(T a, T b) {
+  return SHIFTS_OUT(b) ? (T)(0) : CONVERT(T, UNSIGNED(a) << UNSIGNED(b));
+}
+
+INLINE T FN(shift_right)(T a, T b) {
+  return SHIFTS_OUT(b) ? (a < (T)(0) ? (T)(-1) : (T)(0)) : a >> b;
+}
+
+// Dividing by 0 traps on a CPU, and so does dividing the least integer by -1.
+INLINE T FN(safe_divisor)(T b) { return (b == (T)(0)) | (b == (T)(-SIGNED)) ? (T)(1) : b; }
+
+INLINE T FN(floor_divide)(T a, T b) {
+  T divisor = FN(safe_divisor)(b), quotient = a / divisor;
+#if SIGNED
+  quotient = (quotient * divisor != a) & ((a ^ b) < (T)(0)) ? quotient - (T)(1) : quotient;
+  quotient = b == (T)(-1) ? FN(negative)(a) : quotient;
+#endif
+  return b == (T)(0) ? (T)(0) : quotient;
+}
+
+INLINE T FN(modulo)(T a, T b) {
+  T remainder = a % FN(safe_divisor)(b);
+  return (remainder != (T)(0)) & ((remainder ^ b) < (T)(0)) ? FN(add)(remainder, b) : remainder;
+}
+
+INLINE T FN(floor)(T a) { return a; }
+INLINE T FN(ceil)(T a) { return a; }
+INLINE T FN(round)(T a) { return a; }
+INLINE BOOLS FN(isinf)(T a) { return (BOOLS)(0); }
+INLINE BOOLS FN(isfinite)(T a) { return (BOOLS)(1); }
+
+INLINE T FN(position)(index_t i, bool aligned) {
+  return FN(add)((T)((ELEMENT)i), FN(lane_numbers)());
+}
+
+#undef UNSIGNED
+#undef SHIFTS_OUT

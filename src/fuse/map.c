@@ -1,0 +1,40 @@
+#include "fuse/map.h"
+
+enum {
+  LEAST_CPU_SPAN = 16384,   // less is done before another core wakes
+  SPANS_FOR_EACH_CORE = 16, // evens out cores that are busy with something else
+  LEAST_TILED_WIDTH = 64,   // narrower rows stay in the cache without tiles
+  TILE = 64,
+};
+
+int64_t ca_stream_span(const ca_profile *profile, int64_t size) {
+  int64_t step = (int64_t)ca_profile_group(profile) * ca_profile_lanes(profile);
+  if (!profile->cpu_shaped) return size < (1 << 22) ? step : 2 * step;
+  int64_t share = ca_divide_up(size, profile->compute_units * SPANS_FOR_EACH_CORE);
+  return ca_round_up(ca_max(share, LEAST_CPU_SPAN), step);
+}
+
+ca_status ca_map(const ca_array *from, const ca_array *to, int64_t transposed_width) {
+  ca_device *device = ca_array_device(to);
+  int64_t size = ca_array_size(to), width = transposed_width, groups;
+  int lanes = ca_profile_lanes(&device->profile), group = ca_profile_group(&device->profile);
+  bool tiled = width >= LEAST_TILED_WIDTH && size >= 16 * width;
+  ca_kernel kernel;
+  ca_kernel_begin(&kernel, device, tiled ? "fuse/map_tiles.cl" : "fuse/map.cl", group);
+  if (tiled) {
+    ca_kernel_fill_number(&kernel, "tile", TILE);
+    ca_kernel_index(&kernel, size / width);
+    ca_kernel_index(&kernel, width);
+    ca_kernel_axis(&kernel, ca_divide_up(width, TILE), 0);
+    groups = ca_divide_up(size / width, TILE) * ca_divide_up(width, TILE);
+  } else {
+    int64_t span = ca_stream_span(&device->profile, size);
+    ca_kernel_index(&kernel, size);
+    ca_kernel_index(&kernel, span);
+    groups = ca_divide_up(size, span);
+  }
+  int aligned = !tiled || width % lanes == 0 ? CA_ALIGNED : 0;
+  ca_fused_hole holes[] = {ca_load_hole("load", from, lanes, aligned | CA_AGAIN),
+                           ca_write_hole("store", to, lanes, aligned)};
+  return ca_launch_fused(&kernel, groups, holes, CA_COUNT(holes));
+}

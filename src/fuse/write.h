@@ -1,0 +1,19 @@
+// Changes to storage that pending nodes may still have to read.
+#ifndef CA_FUSE_WRITE_H
+#define CA_FUSE_WRITE_H
+
+#include "fuse/node.h"
+
+// Gives the array a buffer that nothing pending reads. To read the old contents of that storage
+// during the write, make a lazy copy (ca_copy_as) before this call.
+ca_status ca_prepare_write(const ca_array *array);
+
+// Broadcasts and casts `from`, which may overlap `to`.
+ca_status ca_assign(const ca_array *to, const ca_array *from);
+ca_status ca_assign_scalar(const ca_array *to, const ca_scalar *value);
+
+// A lazy array of one value.
+ca_status ca_fill(ca_device *device, ca_dtype dtype, const ca_shape *shape, const ca_scalar *value,
+                  ca_array *result);
+
+#endif
