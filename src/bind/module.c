@@ -1,0 +1,97 @@
+#include "bind/module.h"
+
+#include "bind/arguments.h"
+#include "clarray.h"
+#include "template/embedded.h"
+
+#include <string.h>
+
+#define LUA_FOLDER "clarray/"
+#define CHUNK_PREFIX "=[clarray] "
+
+bool ca_is_library_source(const char *source) {
+  return strncmp(source, CHUNK_PREFIX, strlen(CHUNK_PREFIX)) == 0;
+}
+
+const char *ca_operator_symbol(const char *name) {
+  static const char *const symbols[][2] = {
+      {"__add", "+"},   {"__sub", "-"},       {"__mul", "*"},          {"__div", "/"},
+      {"__idiv", "//"}, {"__mod", "%"},       {"__pow", "^"},          {"__unm", "-"},
+      {"__band", "&"},  {"__bor", "|"},       {"__bxor", "~"},         {"__bnot", "~"},
+      {"__shl", "<<"},  {"__shr", ">>"},      {"__lt", "<"},           {"__le", "<="},
+      {"__len", "#"},   {"__index", "index"}, {"__newindex", "assign"}};
+  for (int s = 0; s < CA_COUNT(symbols); s++)
+    if (strcmp(name, symbols[s][0]) == 0) return symbols[s][1];
+  return name;
+}
+
+// Every array is younger than the binding, so Lua has finalized them all by now.
+static int close_binding(lua_State *L) {
+  ca_binding *binding = lua_touserdata(L, 1);
+  ca_runtime_close(&binding->runtime);
+  binding->closed = true;
+  return 0;
+}
+
+static ca_binding *new_binding(lua_State *L) {
+  ca_binding *binding = lua_newuserdatauv(L, sizeof *binding, 0);
+  memset(binding, 0, sizeof *binding);
+  lua_newtable(L);
+  lua_pushcfunction(L, close_binding);
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+  lua_setfield(L, LUA_REGISTRYINDEX, CA_BINDING_KEY);
+  luaL_newmetatable(L, CA_ARRAY_KEY);
+  binding->array_metatable = lua_topointer(L, -1);
+  binding->array_metatable_ref = luaL_ref(L, LUA_REGISTRYINDEX);
+  luaL_newmetatable(L, CA_COMPLEX_KEY);
+  binding->complex_metatable_ref = luaL_ref(L, LUA_REGISTRYINDEX);
+  return binding;
+}
+
+// Each file is called with the module and with the helpers of bind/arguments.h.
+static void run_lua_files(lua_State *L, int module) {
+  ca_push_lua_support(L);
+  for (const ca_template *file = ca_embedded_files; file->name; file++) {
+    if (strncmp(file->name, LUA_FOLDER, strlen(LUA_FOLDER)) != 0) continue;
+    const char *chunk = lua_pushfstring(L, CHUNK_PREFIX "%s", file->name + strlen(LUA_FOLDER));
+    if (luaL_loadbufferx(L, file->text, file->length, chunk, "t") != LUA_OK) lua_error(L);
+    lua_pushvalue(L, module);
+    lua_pushvalue(L, -4);
+    lua_call(L, 2, 0);
+    lua_pop(L, 1);
+  }
+  lua_pop(L, 1);
+}
+
+// Maps each function of a table to its name, for error messages.
+static void add_names(lua_State *L, int table, int names) {
+  for (lua_pushnil(L); lua_next(L, table);) {
+    lua_pushstring(L, ca_operator_symbol(lua_tostring(L, -2)));
+    lua_rawset(L, names);
+  }
+}
+
+int luaopen_clarray(lua_State *L) {
+  static void (*const parts[])(lua_State *) = {
+      ca_open_devices,  ca_open_arrays,      ca_open_creation,   ca_open_views,
+      ca_open_indexing, ca_open_elementwise, ca_open_reductions,
+  };
+  luaL_checkversion(L);
+  lua_getfield(L, LUA_REGISTRYINDEX, CA_BINDING_KEY);
+  ca_binding *binding = lua_isnil(L, -1) ? new_binding(L) : lua_touserdata(L, -1);
+  if (binding->names_ref) return lua_rawgeti(L, LUA_REGISTRYINDEX, binding->module_ref), 1;
+  lua_newtable(L);
+  int module = lua_gettop(L);
+  lua_pushvalue(L, module);
+  binding->module_ref = luaL_ref(L, LUA_REGISTRYINDEX);
+  for (int p = 0; p < CA_COUNT(parts); p++) parts[p](L);
+  run_lua_files(L, module);
+  lua_newtable(L);
+  luaL_getmetatable(L, CA_ARRAY_KEY);
+  add_names(L, module + 2, module + 1);
+  add_names(L, module, module + 1);
+  lua_pop(L, 1);
+  binding->names_ref = luaL_ref(L, LUA_REGISTRYINDEX);
+  return 1;
+}

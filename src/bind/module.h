@@ -1,0 +1,17 @@
+// How the module's parts know one another.
+#ifndef CA_BIND_MODULE_H
+#define CA_BIND_MODULE_H
+
+#include <stdbool.h>
+
+// In the registry.
+#define CA_BINDING_KEY "clarray.binding"
+#define CA_ARRAY_KEY "clarray.array"
+#define CA_COMPLEX_KEY "clarray.complex"
+
+// Whether a chunk's name is that of one of the library's own Lua files.
+bool ca_is_library_source(const char *source);
+// "+" for "__add"; any other name is its own.
+const char *ca_operator_symbol(const char *name);
+
+#endif

@@ -1,0 +1,78 @@
+// The argument checks, offered to the parts of the library that are written in Lua.
+#include "bind/arguments.h"
+
+#include "bind/module.h"
+
+static int fail(lua_State *L) { ca_raise(L, "%s", luaL_checkstring(L, 1)); }
+
+static int options(lua_State *L) {
+  const char *valid = luaL_checkstring(L, 1);
+  ca_check_options(L, 2, valid);
+  if (lua_isnil(L, 2)) lua_newtable(L);
+  return 1;
+}
+
+static int array(lua_State *L) {
+  lua_settop(L, 1);
+  ca_check_array(L, 1);
+  return 1;
+}
+
+static int integer(lua_State *L) {
+  lua_pushinteger(L, ca_check_integer(L, 1, luaL_checkstring(L, 2)));
+  return 1;
+}
+
+static int number(lua_State *L) {
+  ca_check_number(L, 1, luaL_checkstring(L, 2));
+  lua_settop(L, 1);
+  return 1;
+}
+
+static int integers(lua_State *L) {
+  ca_shape list = ca_check_integers(L, 1, luaL_checkstring(L, 2));
+  ca_push_shape(L, &list);
+  return 1;
+}
+
+static int axes(lua_State *L) {
+  ca_shape list = ca_check_axes(L, 1, &ca_check_array(L, 2)->shape);
+  for (int entry = 0; entry < list.ndim; entry++) list.dims[entry]++;
+  ca_push_shape(L, &list);
+  return 1;
+}
+
+static int axis(lua_State *L) {
+  lua_pushinteger(
+      L, 1 + ca_resolve_axis(L, ca_check_integer(L, 1, "axis"), &ca_check_array(L, 2)->shape));
+  return 1;
+}
+
+static int choice(lua_State *L) {
+  lua_pushinteger(L, 1 + ca_option_choice(L, 1, luaL_checkstring(L, 2), luaL_checkstring(L, 3)));
+  return 1;
+}
+
+static int boolean(lua_State *L) {
+  lua_pushboolean(L, ca_option_boolean(L, 1, luaL_checkstring(L, 2), lua_toboolean(L, 3)));
+  return 1;
+}
+
+static int is_freed(lua_State *L) {
+  lua_pushboolean(L, ca_is_freed(L, 1));
+  return 1;
+}
+
+void ca_push_lua_support(lua_State *L) {
+  static const ca_lua_function functions[] = {
+      {"fail", fail, 0},       {"options", options, 0},   {"array", array, 0},
+      {"integer", integer, 0}, {"number", number, 0},     {"integers", integers, 0},
+      {"axis", axis, 0},       {"axes", axes, 0},         {"choice", choice, 0},
+      {"boolean", boolean, 0}, {"is_freed", is_freed, 0}, {0}};
+  lua_newtable(L);
+  ca_register(L, functions);
+  luaL_getmetatable(L, CA_ARRAY_KEY);
+  lua_setfield(L, -2, "array_metatable");
+  luaL_getmetatable(L, CA_COMPLEX_KEY);
+  lua_setfield(L, -2, "complex_metatable");
+}

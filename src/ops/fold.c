@@ -1,0 +1,171 @@
+#include "ops/fold.h"
+
+#include "fuse/hole.h"
+
+#include <math.h>
+
+enum {
+  MOST_STEPS = 1024,   // additions in a row into one total, which bounds the rounding error
+  LEAST_GPU_STEPS = 4, // fewer do not pay for a second pass
+  GPU_GROUPS_FOR_EACH_UNIT = 16,
+  CPU_GROUPS_FOR_EACH_UNIT = 8,
+  LEAST_CPU_WORK = 1 << 15, // elements
+  CPU_COLUMN_BLOCK = 64,    // vectors: a page of each row
+};
+
+const char *ca_combine_name(ca_function combine) {
+  return combine == CA_ADD        ? "add"
+         : combine == CA_MULTIPLY ? "multiply"
+         : combine == CA_MINIMUM  ? "minimum"
+                                  : "maximum";
+}
+
+static ca_element extreme_integer(ca_dtype dtype, bool greatest) {
+  int bits = dtype == CA_BOOL ? 1 : 8 * ca_dtype_size(dtype) - ca_dtypes[dtype].is_signed;
+  uint64_t most = UINT64_MAX >> (64 - bits);
+  ca_scalar value = ca_integer_scalar((int64_t)(greatest                     ? most
+                                                : ca_dtypes[dtype].is_signed ? ~most
+                                                                             : 0));
+  ca_element element = {0};
+  ca_scalar_store(NULL, &value, dtype, &element);
+  return element;
+}
+
+ca_element ca_combine_identity(ca_function combine, ca_dtype dtype) {
+  ca_scalar value = ca_integer_scalar(combine == CA_MULTIPLY);
+  if (combine == CA_MINIMUM || combine == CA_MAXIMUM) {
+    if (ca_dtype_kind(dtype) <= CA_INTEGER) return extreme_integer(dtype, combine == CA_MINIMUM);
+    double end = combine == CA_MINIMUM ? INFINITY : -INFINITY;
+    value = (ca_scalar){.kind = ca_dtype_kind(dtype), .re = end, .im = end};
+  }
+  ca_element element = {0};
+  ca_scalar_store(NULL, &value, dtype, &element);
+  return element;
+}
+
+// One launch. With several chunks it leaves {outer, chunks, inner} partial results for the next.
+typedef struct pass {
+  ca_fold fold;
+  ca_array values, places; // places come from an earlier pass
+  int64_t chunks, span;    // pieces of the length, and the elements in each
+  int64_t team;            // work-items that share a piece of a row
+  int64_t blocks;          // pieces of the inner axis
+  int64_t rounds, groups;  // pieces for each team in turn
+} pass;
+
+static int column_block(const ca_profile *profile) {
+  return profile->cpu_shaped ? CPU_COLUMN_BLOCK : 1;
+}
+
+// Cuts the length until there is work for the whole device, in pieces that are worth having.
+static void plan_pass(pass *pass, const ca_profile *profile) {
+  ca_split split = pass->fold.split;
+  int64_t lanes = ca_profile_lanes(profile), group = ca_profile_group(profile);
+  bool rows = split.inner == 1, cpu = profile->cpu_shaped;
+  int64_t wanted_groups =
+      profile->compute_units * (cpu ? CPU_GROUPS_FOR_EACH_UNIT : GPU_GROUPS_FOR_EACH_UNIT);
+  int64_t width = rows ? 1 : ca_min(split.inner, lanes * column_block(profile));
+  pass->team =
+      rows ? ca_min(group, ca_power_of_two_up(ca_divide_up(split.length, lanes * LEAST_GPU_STEPS)))
+           : 1;
+  pass->blocks = ca_divide_up(split.inner, width);
+  int64_t step = rows ? pass->team * lanes : 1, teams = group / pass->team;
+  int64_t wanted_chunks = ca_divide_up(wanted_groups * teams, split.outer * pass->blocks);
+  int64_t least_span = cpu ? LEAST_CPU_WORK / width : step * LEAST_GPU_STEPS * (rows ? 2 : 8);
+  int64_t span = ca_max(ca_divide_up(split.length, wanted_chunks), least_span);
+  pass->span = ca_min(ca_round_up(span, step), step * MOST_STEPS * (cpu && rows ? 2 : 1));
+  pass->chunks = ca_divide_up(split.length, pass->span);
+  int64_t pieces = split.outer * pass->chunks * pass->blocks;
+  int64_t least_rounds = LEAST_CPU_WORK / (ca_min(pass->span, split.length) * width);
+  pass->rounds = cpu ? ca_max(ca_divide_up(pieces, wanted_groups), least_rounds) : 1;
+  pass->groups = ca_divide_up(pieces, teams * pass->rounds);
+}
+
+static void describe_pass(const pass *pass, ca_kernel *kernel) {
+  ca_device *device = ca_array_device(&pass->values);
+  ca_split split = pass->fold.split;
+  ca_element identity = ca_combine_identity(pass->fold.combine, pass->values.dtype);
+  ca_kernel_begin(kernel, device, split.inner == 1 ? "reduce/rows.cl" : "reduce/columns.cl",
+                  ca_profile_group(&device->profile));
+  ca_kernel_fill_text(kernel, "combine", ca_combine_name(pass->fold.combine));
+  ca_kernel_fill_text(kernel, "beats", pass->fold.combine == CA_MINIMUM ? "lt" : "gt");
+  ca_kernel_fill_number(kernel, "positions", pass->fold.positions);
+  ca_kernel_fill_number(kernel, "places_given", pass->places.storage != NULL);
+  ca_kernel_fill_number(kernel, "gives_positions", pass->fold.positions && pass->chunks == 1);
+  ca_kernel_fill_number(kernel, "block", column_block(&device->profile));
+  ca_kernel_index(kernel, split.outer * pass->chunks * pass->blocks);
+  ca_kernel_index(kernel, pass->rounds);
+  ca_kernel_axis(kernel, pass->chunks, 0);
+  ca_kernel_index(kernel, split.length);
+  ca_kernel_index(kernel, pass->span);
+  ca_kernel_bytes(kernel, &identity, ca_dtype_size(pass->values.dtype));
+  if (split.inner == 1) {
+    ca_kernel_uint(kernel, ca_log2_up(pass->team));
+  } else {
+    ca_kernel_axis(kernel, pass->blocks, 0);
+    ca_kernel_index(kernel, split.inner);
+  }
+}
+
+static ca_dtype place_dtype(const ca_fold *fold) {
+  return fold->split.length < INT32_MAX ? CA_INT32 : CA_INT64;
+}
+
+// Writes to the sink, or without one, to the next pass's inputs.
+static ca_status run_pass(const pass *pass, ca_dtype places, const ca_sink *sink,
+                          const struct pass *next) {
+  ca_split split = pass->fold.split;
+  int lanes = ca_profile_lanes(&ca_array_device(&pass->values)->profile);
+  int store_lanes = split.inner == 1 ? 1 : lanes;
+  bool aligned =
+      split.inner == 1 ? split.outer == 1 || split.length % lanes == 0 : split.inner % lanes == 0;
+  int flags = aligned ? CA_ALIGNED : 0, store_flags = split.inner == 1 ? 0 : flags;
+  ca_fused_hole holes[8] = {
+      ca_load_hole("load", &pass->values, lanes, flags),
+      ca_type_hole("one", pass->values.dtype, 1),
+      sink ? ca_store_hole("store", sink, store_lanes, store_flags)
+           : ca_write_hole("store", &next->values, store_lanes, store_flags),
+  };
+  int count = 3;
+  if (pass->fold.positions) {
+    holes[count++] = pass->places.storage ? ca_load_hole("place", &pass->places, lanes, flags)
+                                          : ca_type_hole("place", places, lanes);
+    holes[count++] = ca_type_hole("one_place", places, 1);
+    if (!sink)
+      holes[count++] = ca_write_hole("store_place", &next->places, store_lanes, store_flags);
+  }
+  ca_kernel kernel;
+  describe_pass(pass, &kernel);
+  return ca_launch_fused(&kernel, pass->groups, holes, count);
+}
+
+static ca_status run_passes(pass *current, ca_dtype places_dtype, const ca_sink *sink) {
+  ca_device *device = ca_array_device(&current->values);
+  plan_pass(current, &device->profile);
+  if (current->chunks == 1) return run_pass(current, places_dtype, sink, NULL);
+  CA_SCOPED_ARRAY(values);
+  CA_SCOPED_ARRAY(places);
+  ca_fold fold = current->fold;
+  fold.split.length = current->chunks;
+  ca_shape shape = ca_vector_shape(fold.split.outer * fold.split.length * fold.split.inner);
+  CA_TRY(ca_array_new(device, current->values.dtype, &shape, &values));
+  if (fold.positions) CA_TRY(ca_array_new(device, places_dtype, &shape, &places));
+  pass next = {.fold = fold, .values = values, .places = places};
+  CA_TRY(run_pass(current, places_dtype, NULL, &next));
+  return run_passes(&next, places_dtype, sink);
+}
+
+static ca_status run_fold(const ca_node *node, const ca_sink *sink) {
+  pass first = {.fold = *(const ca_fold *)node->recipe, .values = *ca_node_input(node, 0)};
+  return run_passes(&first, place_dtype(&first.fold), sink);
+}
+
+ca_status ca_fold_array(const ca_fold *fold, const ca_array *array, const ca_shape *shape,
+                        ca_array *result) {
+  static const ca_algorithm algorithm = {.fuses_store = true, .run = run_fold};
+  ca_algorithm_call call = {
+      &algorithm, fold->positions ? place_dtype(fold) : array->dtype, array, 1, fold, sizeof *fold};
+  CA_SCOPED_ARRAY(folded);
+  CA_TRY(ca_node_algorithm(ca_array_device(array), &call, shape, &folded));
+  return ca_cast(&folded, fold->positions ? CA_INT64 : array->dtype, result);
+}
