@@ -31,6 +31,12 @@ double ca_check_number(lua_State *L, int index, const char *what) {
   return lua_tonumber(L, index);
 }
 
+const char *ca_check_string(lua_State *L, int index, const char *what) {
+  if (lua_type(L, index) != LUA_TSTRING)
+    ca_raise(L, "%s must be a string, not %s", what, ca_describe(L, index));
+  return lua_tostring(L, index);
+}
+
 // The position of a Lua string in "first, second, third", or -1.
 static int find_word(lua_State *L, int index, const char *list) {
   if (lua_type(L, index) != LUA_TSTRING) return -1;

@@ -10,6 +10,7 @@ const char *ca_describe(lua_State *L, int index);
 // A float with a whole value counts, so that 1e6 and 2^20 work.
 int64_t ca_check_integer(lua_State *L, int index, const char *what);
 double ca_check_number(lua_State *L, int index, const char *what);
+const char *ca_check_string(lua_State *L, int index, const char *what);
 ca_dtype ca_check_dtype(lua_State *L, int index);
 // A number, or a list of up to CA_MOST_AXES integers.
 ca_shape ca_check_integers(lua_State *L, int index, const char *what);

@@ -54,6 +54,8 @@ bool ca_should_retry(lua_State *L, ca_status status, int attempt);
 
 // Each adds its functions to the module, which is on top of the stack.
 void ca_open_devices(lua_State *L);
+void ca_open_templates(lua_State *L);
+void ca_open_files(lua_State *L);
 void ca_open_arrays(lua_State *L);
 void ca_open_creation(lua_State *L);
 void ca_open_views(lua_State *L);

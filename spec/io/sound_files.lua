@@ -1,0 +1,65 @@
+-- Writes sound files from their formats' definitions, with no help from libsndfile.
+local files = {}
+
+local function pack_all(format, values)
+  local parts = {}
+  for i, value in ipairs(values) do
+    parts[i] = string.pack(format, value)
+  end
+  return table.concat(parts)
+end
+
+-- `sample` is a format of string.pack. `claimed` replaces the true length of the data.
+function files.wav(values, options)
+  options = options or {}
+  local sample, channels, rate = options.sample or "<i2", options.channels or 1, options.rate or 8000
+  local size, data = string.packsize(sample), pack_all(sample, values)
+  local length = options.claimed or #data
+  local encoding = sample:find "[fd]" and 3 or 1
+  return string.pack("<c4I4c4", "RIFF", math.min(36 + length, 0xFFFFFFFF), "WAVE")
+    .. string.pack("<c4I4I2I2I4", "fmt ", 16, encoding, channels, rate)
+    .. string.pack("<I4I2I2", rate * size * channels, size * channels, 8 * size)
+    .. string.pack("<c4I4", "data", length)
+    .. data
+end
+
+-- The rest are mono, 16 bits and 8000 Hz.
+function files.au(values)
+  return string.pack(">c4I4I4I4I4I4", ".snd", 24, 2 * #values, 3, 8000, 1) .. pack_all(">i2", values)
+end
+
+function files.aiff(values)
+  local chunks = string.pack(">c4I4I2I4I2I2I8", "COMM", 18, 1, #values, 16, 16383 + 12, 8000 << 51)
+    .. string.pack(">c4I4I8", "SSND", 8 + 2 * #values, 0)
+    .. pack_all(">i2", values)
+  return string.pack(">c4s4", "FORM", "AIFF" .. chunks)
+end
+
+local function with_crc(bytes, bits, polynomial)
+  local crc = 0
+  for i = 1, #bytes do
+    crc = crc ~ bytes:byte(i) << bits - 8
+    for _ = 1, 8 do
+      crc = crc << 1 ~ (crc >> bits - 1) * polynomial
+    end
+  end
+  return bytes .. string.pack(">I" .. bits // 8, crc)
+end
+
+files.FLAC_BLOCK = 256
+
+-- Every block is stored verbatim. `claimed` replaces the true number of frames.
+function files.flac(values, claimed)
+  local block = files.FLAC_BLOCK
+  local stream = 8000 << 44 | 15 << 36 | (claimed or #values)
+  local parts = { string.pack(">c4BI3I2I2I3I3I8c16", "fLaC", 0x80, 34, block, block, 0, 0, stream, "") }
+  for first = 1, #values, block do
+    local samples = table.move(values, first, math.min(first + block - 1, #values), 1, {})
+    local header = "\xFF\xF8\x60\x08" .. utf8.char(#parts - 1) .. string.char(#samples - 1)
+    local frame = with_crc(header, 8, 0x107) .. "\x02" .. pack_all(">i2", samples)
+    parts[#parts + 1] = with_crc(frame, 16, 0x18005)
+  end
+  return table.concat(parts)
+end
+
+return files

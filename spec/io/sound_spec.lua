@@ -1,0 +1,131 @@
+local ca = require "clarray"
+local files = require "spec.io.sound_files"
+
+local function load(extension, bytes, options)
+  local stem = os.tmpname()
+  local path = stem .. extension
+  local _ <close> = setmetatable({}, {
+    __close = function() return os.remove(stem), os.remove(path) end,
+  })
+  assert(assert(io.open(path, "wb")):write(bytes)):close()
+  return ca.load(path, options)
+end
+
+local function ramp(count, scale)
+  local values = {}
+  for i = 1, count do
+    values[i] = (i * 7919 % 65536 - 32768) * (scale or 1)
+  end
+  return values
+end
+
+local function refuses(pattern, samples, message)
+  assert.is_nil(samples)
+  assert.matches(pattern, message)
+end
+
+describe("load of sound", function()
+  for _, format in ipairs { "wav", "flac", "aiff", "au" } do
+    local bytes = files[format](ramp(1000))
+
+    it("gives float32 samples and the rate from ." .. format, function()
+      local samples, rate = assert(load("." .. format, bytes))
+      assert.same({ "float32", { 1000 }, 8000 }, { samples.dtype, samples.shape, rate })
+      assert.equal("integer", math.type(rate))
+      assert.same(ramp(1000, 1 / 32768), samples:totable())
+    end)
+
+    it("refuses a truncated ." .. format .. ", or gives its true beginning", function()
+      local cut = bytes:sub(1, -101)
+      local frames = format == "flac" and 3 * files.FLAC_BLOCK or 950
+      refuses("truncated or damaged after " .. frames .. " frames", load("." .. format, cut))
+      local samples = assert(load("." .. format, cut, { partial = true, dtype = "int16" }))
+      assert.same(ramp(frames), samples:totable())
+    end)
+
+    it("gives no wrong sample wherever a ." .. format .. " is cut", function()
+      local short = files[format](ramp(4))
+      for length = 0, #short - 1 do
+        local samples = load("." .. format, short:sub(1, length), { dtype = "int16" })
+        assert.equal(0, samples and samples.size or 0)
+      end
+    end)
+  end
+
+  it("gives a column for each channel", function()
+    local bytes = files.wav({ 1, 2, 3, -4, -5, -6 }, { channels = 3, rate = 44100 })
+    local samples, rate = load(".wav", bytes, { dtype = "int16" })
+    assert.same({ { { 1, 2, 3 }, { -4, -5, -6 } }, 44100 }, { samples:totable(), rate })
+  end)
+
+  it("reads a file of many blocks", function()
+    local values = ramp(300001)
+    assert.same(values, load(".wav", files.wav(values), { dtype = "int16" }):totable())
+  end)
+
+  it("gives an empty array for a file with no frames", function()
+    assert.same({ 0 }, load(".wav", files.wav {}).shape)
+    assert.same({ 0, 2 }, load(".wav", files.wav({}, { channels = 2 })).shape)
+  end)
+
+  it("scales 24 bits to the range of the dtype", function()
+    local bytes = files.wav({ -8388608, 1, 8388607 }, { sample = "<i3" })
+    assert.same({ -1, 2 ^ -23, 1 - 2 ^ -23 }, load(".wav", bytes):totable())
+    assert.same({ -1 << 31, 256, 8388607 * 256 }, load(".wav", bytes, { dtype = "int32" }):totable())
+  end)
+
+  it("keeps floats as they are, and does not round them to integers", function()
+    local bytes = files.wav({ 0.1, -2.5 }, { sample = "<d" })
+    local dtype = ca.device().fp64 and "float64" or "float32"
+    local tenth = dtype == "float64" and 0.1 or string.unpack("f", string.pack("f", 0.1))
+    assert.same({ tenth, -2.5 }, load(".wav", bytes, { dtype = dtype }):totable())
+    refuses("samples are floats", load(".wav", bytes, { dtype = "int16" }))
+  end)
+
+  it("takes the extension in any letter case", function()
+    assert.same({ 0.5 }, load(".Take.1.WaV", files.wav { 16384 }):totable())
+  end)
+
+  it("does not believe a header that claims too much", function()
+    refuses("after 10 frames", load(".wav", files.wav(ramp(10), { claimed = 1 << 30 })))
+    refuses("after 10 frames", load(".flac", files.flac(ramp(10), (1 << 36) - 1)))
+  end)
+
+  it("reads a stream whose writer did not know its length", function()
+    local int16 = { dtype = "int16" }
+    assert.same(ramp(9), load(".wav", files.wav(ramp(9), { claimed = 0xFFFFFFFF }), int16):totable())
+    assert.same(ramp(9), load(".flac", files.flac(ramp(9), 0), int16):totable())
+  end)
+
+  it("refuses a FLAC block whose checksum is wrong", function()
+    local bytes = files.flac(ramp(1000))
+    local damaged = bytes:sub(1, 799) .. string.char(bytes:byte(800) ~ 1) .. bytes:sub(801)
+    refuses("damaged", load(".flac", damaged))
+    local samples = load(".flac", damaged, { partial = true, dtype = "int16" })
+    assert.same(ramp(samples and #samples or 0), samples and samples:totable() or {})
+  end)
+
+  it("reports a missing file as io.open does", function()
+    local _, expected = io.open "no/such/file.wav"
+    local samples, message = ca.load "no/such/file.wav"
+    assert.is_nil(samples)
+    assert.equal(expected, message)
+  end)
+
+  it("refuses what is not sound", function()
+    refuses("%.wav: not a sound file", load(".wav", ("text "):rep(100)))
+    refuses("%.mp3: not a sound file", load(".mp3", ""))
+  end)
+
+  it("names the supported extensions", function()
+    refuses("%.xyz: .*%.wav %.flac", load(".xyz", files.wav { 1 }))
+    refuses("%.wav %.flac", ca.load "folder.wav/file")
+  end)
+
+  it("raises an error for misuse", function()
+    assert.error_matches(function() ca.load("a.wav", { dtype = "bool" }) end, "load: .*int16")
+    assert.error_matches(function() ca.load("a.wav", { rate = 1 }) end, "load: .*rate.*dtype")
+    assert.error_matches(function() ca.load "a.wav\0.wav" end, "load: .*zero byte")
+    assert.error_matches(function() ca.load() end, "load: .*string")
+  end)
+end)

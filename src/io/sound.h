@@ -1,0 +1,22 @@
+// Reads sound files with libsndfile.
+#ifndef CA_IO_SOUND_H
+#define CA_IO_SOUND_H
+
+#include "array/array.h"
+
+typedef struct ca_sound_options {
+  ca_dtype dtype;  // one that ca_sound_has_dtype accepts
+  bool is_partial; // a file that was cut off gives the frames before the cut
+} ca_sound_options;
+
+// In lower case and without dots. NULL ends the list.
+extern const char *const ca_sound_extensions[];
+
+bool ca_sound_has_dtype(ca_dtype dtype);
+
+// The samples have the shape {frames} or {frames, channels}. A fault of the file gives
+// CA_BAD_INPUT.
+ca_status ca_sound_load(ca_device *device, const char *path, ca_sound_options options,
+                        ca_array *samples, int *rate);
+
+#endif
