@@ -62,4 +62,10 @@ function files.flac(values, claimed)
   return table.concat(parts)
 end
 
+-- One frame of 1152 zeros, mono at 48000 Hz.
+function files.silent_mp3(kilobits)
+  local code = ({ [32] = 1, [128] = 9, [320] = 14 })[kilobits]
+  return string.pack("c" .. 3 * kilobits, string.char(0xFF, 0xFB, code << 4 | 4, 0xC0))
+end
+
 return files

@@ -1,5 +1,6 @@
 local ca = require "clarray"
 local files = require "spec.io.sound_files"
+local support = require "spec.support"
 
 local function load(extension, bytes, options)
   local stem = os.tmpname()
@@ -12,11 +13,7 @@ local function load(extension, bytes, options)
 end
 
 local function ramp(count, scale)
-  local values = {}
-  for i = 1, count do
-    values[i] = (i * 7919 % 65536 - 32768) * (scale or 1)
-  end
-  return values
+  return support.list(count, function(i) return (i * 7919 % 65536 - 32768) * (scale or 1) end)
 end
 
 local function refuses(pattern, samples, message)
@@ -43,11 +40,10 @@ describe("load of sound", function()
       assert.same(ramp(frames), samples:totable())
     end)
 
-    it("gives no wrong sample wherever a ." .. format .. " is cut", function()
+    it("refuses a ." .. format .. " wherever it is cut", function()
       local short = files[format](ramp(4))
       for length = 0, #short - 1 do
-        local samples = load("." .. format, short:sub(1, length), { dtype = "int16" })
-        assert.equal(0, samples and samples.size or 0)
+        refuses("%." .. format .. ": ", load("." .. format, short:sub(1, length)))
       end
     end)
   end
@@ -77,7 +73,7 @@ describe("load of sound", function()
   it("keeps floats as they are, and does not round them to integers", function()
     local bytes = files.wav({ 0.1, -2.5 }, { sample = "<d" })
     local dtype = ca.device().fp64 and "float64" or "float32"
-    local tenth = dtype == "float64" and 0.1 or string.unpack("f", string.pack("f", 0.1))
+    local tenth = dtype == "float64" and 0.1 or support.to_float32(0.1)
     assert.same({ tenth, -2.5 }, load(".wav", bytes, { dtype = dtype }):totable())
     refuses("samples are floats", load(".wav", bytes, { dtype = "int16" }))
   end)
@@ -105,6 +101,13 @@ describe("load of sound", function()
     assert.same(ramp(samples and #samples or 0), samples and samples:totable() or {})
   end)
 
+  it("reads all of an MP3 file, or says that it could not", function()
+    assert.same({ 50 * 1152 }, assert(load(".mp3", files.silent_mp3(128):rep(50))).shape)
+    local varying = files.silent_mp3(320) .. files.silent_mp3(32):rep(200)
+    local samples, message = load(".mp3", varying)
+    assert.is_true(samples and #samples == 201 * 1152 or message:find "partial" ~= nil)
+  end)
+
   it("reports a missing file as io.open does", function()
     local _, expected = io.open "no/such/file.wav"
     local samples, message = ca.load "no/such/file.wav"
@@ -123,9 +126,9 @@ describe("load of sound", function()
   end)
 
   it("raises an error for misuse", function()
-    assert.error_matches(function() ca.load("a.wav", { dtype = "bool" }) end, "load: .*int16")
-    assert.error_matches(function() ca.load("a.wav", { rate = 1 }) end, "load: .*rate.*dtype")
-    assert.error_matches(function() ca.load "a.wav\0.wav" end, "load: .*zero byte")
-    assert.error_matches(function() ca.load() end, "load: .*string")
+    support.fails("load: sound loads as float32", function() ca.load("a.wav", { dtype = "bool" }) end)
+    support.fails("dtype, partial", function() ca.load("a.wav", { rate = 1 }) end)
+    support.fails("load: the path holds a zero byte", function() ca.load "a.wav\0.wav" end)
+    support.fails("load: the path must be a string", function() ca.load() end)
   end)
 end)

@@ -1,8 +1,9 @@
 local ca = require "clarray"
+local support = require "spec.support"
 local render = ca.template.render
 
 local function refuses(text, source, params)
-  assert.error_matches(function() render(source, params) end, text, 1, true)
+  support.fails(text, function() render(source, params) end)
 end
 
 describe("template.render", function()

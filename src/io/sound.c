@@ -8,8 +8,10 @@
 #include <sndfile.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FIRST_BLOCK_SAMPLES = 1 << 16, LOG_BYTES = 8192 };
+enum { MP3_TAIL_BYTES = 4096, MP3_TAIL_SHARE = 10 }; // room for padding and tags
 enum { MPEG_FORMAT = 0x230000 }; // headers before version 1.1 have no name for it
 // A program that writes to a pipe can't know the length, and claims about 2^31 or 2^32 bytes.
 static const long long least_placeholder_length = 0x7F000000;
@@ -21,14 +23,16 @@ const char *const ca_sound_extensions[] = {"wav",  "flac", "ogg",  "oga", "opus"
 
 #define SNDFILE_FUNCTIONS(X)                                                                       \
   X(sf_open_fd)                                                                                    \
-  X(sf_close) X(sf_error) X(sf_strerror) X(sf_command) X(sf_readf_short) X(sf_readf_int)           \
-      X(sf_readf_float) X(sf_readf_double)
+  X(sf_close)                                                                                      \
+  X(sf_error) X(sf_strerror) X(sf_command) X(sf_readf_short) X(sf_readf_int) X(sf_readf_float)     \
+      X(sf_readf_double)
 
 typedef struct reader {
 #define DECLARE(name) __typeof__(name) *name;
   SNDFILE_FUNCTIONS(DECLARE)
   ca_runtime *runtime;
   ca_sound_options options;
+  int descriptor; // `file` owns it
   SNDFILE *file;
   SF_INFO info;
   char *samples;
@@ -52,9 +56,9 @@ static ca_status open_library(reader *self) {
 
 // Given the path, libsndfile would hand any file named *.mp3 to a decoder that prints.
 static ca_status open_file(reader *self, const char *path) {
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return CA_FAIL(self->runtime, CA_BAD_INPUT, "%s", strerror(errno));
-  self->file = self->sf_open_fd(descriptor, SFM_READ, &self->info, SF_TRUE);
+  self->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (self->descriptor < 0) return CA_FAIL(self->runtime, CA_BAD_INPUT, "%s", strerror(errno));
+  self->file = self->sf_open_fd(self->descriptor, SFM_READ, &self->info, SF_TRUE);
   if (self->file) return CA_OK;
   return CA_FAIL(self->runtime, CA_BAD_INPUT, "not a sound file: %s", self->sf_strerror(NULL));
 }
@@ -62,11 +66,12 @@ static ca_status open_file(reader *self, const char *path) {
 // libsndfile shortens a claim that the file can't hold, and says so only in its log, with a line
 // such as "data : 4000 (should be 56)".
 static bool claims_too_much(const reader *self) {
-  static const char *const labels[] = {"\ndata", "\n SSND", "\n  Data Size", "\nriff"};
+  static const char *const labels[] = {"\ndata", "\n SSND", "\n  Data Size", "\nriff", "\nRIFF"};
   static const char remark[] = " (should be ";
   char log[LOG_BYTES];
   self->sf_command(self->file, SFC_GET_LOG_INFO, log, sizeof log);
-  for (int i = 0; i < CA_COUNT(labels); i++) {
+  // Whole files often get the last one wrong, so it counts only when no frame was found.
+  for (int i = 0; i < CA_COUNT(labels) - (self->frames > 0); i++) {
     char *at = strstr(log, labels[i]);
     if (!at || !(at = strchr(at, ':'))) continue;
     long long claimed = strtoll(at + 1, &at, 10);
@@ -103,11 +108,22 @@ static ca_status read_frames(reader *self) {
   }
 }
 
+// An MP3 file's length is an estimate, at which libsndfile stops even if there is more.
+static bool left_much_unread(const reader *self) {
+  off_t position = lseek(self->descriptor, 0, SEEK_CUR),
+        size = lseek(self->descriptor, 0, SEEK_END);
+  return size - position > ca_max(MP3_TAIL_BYTES, size / MP3_TAIL_SHARE);
+}
+
+static bool ended_early(const reader *self) {
+  int container = self->info.format & SF_FORMAT_TYPEMASK;
+  if (container == MPEG_FORMAT) return left_much_unread(self);
+  if (self->info.frames != SF_COUNT_MAX) return self->frames < self->info.frames;
+  return container == SF_FORMAT_OGG && self->info.seekable; // its last page holds the length
+}
+
 static ca_status check_complete(const reader *self) {
-  // An MP3 file's length is an estimate.
-  bool knows_length =
-      self->info.frames != SF_COUNT_MAX && (self->info.format & SF_FORMAT_TYPEMASK) != MPEG_FORMAT;
-  bool is_short = knows_length && self->frames < self->info.frames;
+  bool is_short = ended_early(self);
   bool has_failed = self->sf_error(self->file);
   if (has_failed && !is_short)
     return CA_FAIL(self->runtime, CA_BAD_INPUT, "damaged sound file: %s",
