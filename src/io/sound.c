@@ -22,14 +22,19 @@ const char *const ca_sound_extensions[] = {"wav",  "flac", "ogg",  "oga", "opus"
                                            "paf",  "pvf",  "sds",  "sf",  "wve",  "xi",  NULL};
 
 #define SNDFILE_FUNCTIONS(X)                                                                       \
-  X(sf_open_fd)                                                                                    \
-  X(sf_close)                                                                                      \
-  X(sf_error) X(sf_strerror) X(sf_command) X(sf_readf_short) X(sf_readf_int) X(sf_readf_float)     \
-      X(sf_readf_double)
+  X(sf_open_fd);                                                                                   \
+  X(sf_close);                                                                                     \
+  X(sf_error);                                                                                     \
+  X(sf_strerror);                                                                                  \
+  X(sf_command);                                                                                   \
+  X(sf_readf_short);                                                                               \
+  X(sf_readf_int);                                                                                 \
+  X(sf_readf_float);                                                                               \
+  X(sf_readf_double)
 
 typedef struct reader {
-#define DECLARE(name) __typeof__(name) *name;
-  SNDFILE_FUNCTIONS(DECLARE)
+#define DECLARE(name) __typeof__(name) *name
+  SNDFILE_FUNCTIONS(DECLARE);
   ca_runtime *runtime;
   ca_sound_options options;
   int descriptor; // `file` owns it
@@ -48,8 +53,8 @@ static ca_status open_library(reader *self) {
   void *library = dlopen("libsndfile.so.1", RTLD_NOW | RTLD_NODELETE);
   if (!library)
     return CA_FAIL(self->runtime, CA_BAD_INPUT, "sound needs libsndfile1: %s", dlerror());
-#define LOOK_UP(name) self->name = dlsym(library, #name);
-  SNDFILE_FUNCTIONS(LOOK_UP)
+#define LOOK_UP(name) self->name = dlsym(library, #name)
+  SNDFILE_FUNCTIONS(LOOK_UP);
   dlclose(library);
   return CA_OK;
 }
