@@ -62,5 +62,6 @@ void ca_open_views(lua_State *L);
 void ca_open_indexing(lua_State *L);
 void ca_open_elementwise(lua_State *L);
 void ca_open_reductions(lua_State *L);
+void ca_open_random(lua_State *L);
 
 #endif

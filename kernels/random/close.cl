@@ -1,0 +1,6 @@
+#undef WORD
+#undef WORDS
+#undef AS
+#undef DRAW
+#undef SOURCE
+#undef TURNS

@@ -1,0 +1,21 @@
+// Draws that are computed in floating point.
+#include "random/words.cl"
+
+#if BITS == 32
+#define REAL(literal) ((T)(literal##f))
+#define FRACTION_BITS 23
+#define WORD_STEP REAL(0x1p-32)
+#else
+#define REAL(literal) ((T)(literal))
+#define FRACTION_BITS 52
+#define WORD_STEP REAL(0x1p-64)
+#endif
+
+#include "random/math.cl"
+
+#include "random/continuous.cl"
+
+#undef REAL
+#undef FRACTION_BITS
+#undef WORD_STEP
+#include "random/close.cl"
