@@ -31,7 +31,10 @@ describe("numbers in source", function()
   end)
 
   it("keep their point in a locale with a decimal comma", function()
-    assert(os.setlocale "de_DE.UTF-8", "the locale de_DE.UTF-8 is missing")
+    if not os.execute "test -f /usr/share/i18n/locales/de_DE" then
+      return pending "the package locales is not installed"
+    end
+    assert(os.setlocale "de_DE.UTF-8")
     finally(function() os.setlocale "C" end)
     assert.equal("0,5", ("%.1f"):format(0.5))
     assert.equal("0x1.4p+0", double(1.25))
