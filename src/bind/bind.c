@@ -7,6 +7,8 @@
 
 // Shares of the device's memory: how much garbage may pile up, and when lazy arrays must give way.
 enum { GARBAGE_SHARE = 64, SETTLE_SHARE = 8 };
+// Creating this many bytes of buffers takes about as long as collecting one byte of Lua's heap.
+enum { CREATED_FOR_EACH_HEAP_BYTE = 16 };
 
 void ca_register(lua_State *L, const ca_lua_function *functions) {
   for (const ca_lua_function *function = functions; function->name; function++) {
@@ -70,19 +72,19 @@ static void collect(lua_State *L, bool device_is_full) {
   ca_binding *binding = ca_binding_of(L);
   ca_runtime *runtime = &binding->runtime;
   int64_t memory = runtime->current ? runtime->current->profile.memory : 0;
-  bool past_first_look = binding->collect_at > 0;
-  if (device_is_full || (past_first_look && lua_gc(L, LUA_GCISRUNNING) == 1))
-    lua_gc(L, LUA_GCCOLLECT);
+  if (device_is_full || lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCCOLLECT);
   if (device_is_full || runtime->stats.bytes_in_use > memory / SETTLE_SHARE) ca_settle(runtime);
-  int64_t live = runtime->stats.bytes_in_use;
-  int64_t lua_heap = (int64_t)lua_gc(L, LUA_GCCOUNT) * 1024;
-  binding->collect_at = live + ca_max(ca_max(memory / GARBAGE_SHARE, live / 2), lua_heap) + 1;
+  int64_t live = runtime->stats.bytes_in_use, lua_heap = (int64_t)lua_gc(L, LUA_GCCOUNT) * 1024;
+  binding->in_use_mark = live + ca_max(ca_max(memory / GARBAGE_SHARE, live / 2), lua_heap);
+  binding->created_mark = runtime->stats.bytes_created + CREATED_FOR_EACH_HEAP_BYTE * lua_heap;
 }
 
 bool ca_should_retry(lua_State *L, ca_status status, int attempt) {
   ca_binding *binding = ca_binding_of(L);
   if (status == CA_OK) {
-    if (binding->runtime.stats.bytes_in_use > binding->collect_at) collect(L, false);
+    const ca_stats *stats = &binding->runtime.stats;
+    if (stats->bytes_in_use > binding->in_use_mark || stats->bytes_created > binding->created_mark)
+      collect(L, false);
     return false;
   }
   if (status != CA_NO_MEMORY || attempt > 0) ca_raise(L, "%s", binding->runtime.message);

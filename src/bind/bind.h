@@ -18,7 +18,8 @@ typedef struct ca_binding {
   const void *array_metatable;
   // References into the registry.
   int array_metatable_ref, complex_metatable_ref, module_ref, names_ref;
-  int64_t collect_at; // device bytes in use at which garbage is collected
+  // Garbage is collected when either of these counters of ca_stats passes its mark.
+  int64_t in_use_mark, created_mark;
 } ca_binding;
 
 typedef struct ca_lua_function {

@@ -122,7 +122,7 @@ static int tune(lua_State *L) {
     int64_t value = lua_isboolean(L, -2) ? lua_toboolean(L, -2) : ca_check_integer(L, -2, name);
     CA_CALL(L, ca_profile_set(device, name, value));
   }
-  ca_binding_of(L)->collect_at = 0;
+  ca_binding_of(L)->in_use_mark = 0;
   return 1;
 }
 

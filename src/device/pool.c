@@ -97,6 +97,7 @@ static ca_status create_buffer(ca_device *device, int64_t capacity, ca_buffer **
     return CA_NO_HOST_MEMORY(device->runtime);
   }
   **buffer = (ca_buffer){.memory = memory, .device = device, .capacity = capacity};
+  device->runtime->stats.bytes_created += capacity;
   return CA_OK;
 }
 
