@@ -1,0 +1,206 @@
+-- Rearrangements made of views, concatenation and assignment.
+---@class clarray
+local ca, support = ...
+---@cast support clarray.Support
+
+-- The view of positions `first` to `last` along one axis.
+---@param array clarray.Array
+---@param axis integer
+---@param first integer
+---@param last integer
+---@return clarray.Array
+local function slab(array, axis, first, last)
+  local entries = {}
+  for before = 1, axis - 1 do
+    entries[before] = {}
+  end
+  entries[axis] = { first, last }
+  return array[entries]
+end
+
+---@param array clarray.Array
+local function shape_text(array)
+  return "{" .. table.concat(array.shape, ", ") .. "}"
+end
+
+---Joins arrays of one shape along a new axis.
+---@param list clarray.ArrayLike[]
+---@param options? { axis: integer? }
+---@return clarray.Array
+function ca.stack(list, options)
+  local axis = support.options("axis", options).axis or 1
+  if type(list) ~= "table" or #list == 0 then
+    support.fail "expected a list of one or more arrays"
+  end
+  local first, layers = support.array(list[1]), {}
+  for i = 1, #list do
+    local array = support.array(list[i])
+    if shape_text(array) ~= shape_text(first) then
+      support.fail(("shapes %s and %s must be equal"):format(shape_text(first), shape_text(array)))
+    end
+    layers[i] = array:expand_dims(axis)
+  end
+  return (ca.concatenate(layers, { axis = axis }))
+end
+
+---Shifts elements around the ends: of the flattened array, unless an axis is given.
+---@param array clarray.ArrayLike
+---@param shift integer|integer[]
+---@param options? { axis: integer|integer[]? }
+---@return clarray.Array
+function ca.roll(array, shift, options)
+  array, options = support.array(array), support.options("axis", options)
+  local shifts = support.integers(shift, "shift")
+  local rolled = options.axis and array or array:reshape(-1)
+  local axes = support.axes(options.axis or 1, rolled)
+  if #shifts ~= 1 and #shifts ~= #axes then
+    support.fail(("%d shifts do not match %d axes"):format(#shifts, #axes))
+  end
+  for i, axis in ipairs(array.size > 0 and axes or {}) do
+    local length = rolled.shape[axis]
+    local kept = length - (shifts[i] or shifts[1]) % length
+    local halves = { slab(rolled, axis, kept + 1, length), slab(rolled, axis, 1, kept) }
+    rolled = ca.concatenate(halves, { axis = axis })
+  end
+  return #axes * array.size > 0 and rolled:reshape(array.shape) or array:copy()
+end
+
+---Repeats the whole array along each axis.
+---@param array clarray.ArrayLike
+---@param counts integer|integer[]
+---@return clarray.Array
+function ca.tile(array, counts)
+  array, counts = support.array(array), support.integers(counts, "counts")
+  local shape = array.shape
+  while #shape < #counts do
+    table.insert(shape, 1, 1)
+  end
+  local tiled = array
+  for back = 0, #counts - 1 do
+    local axis, count = #shape - back, counts[#counts - back]
+    if count < 0 then
+      support.fail(("counts must not be negative, and one is %d"):format(count))
+    end
+    -- Three axes serve for any number, so the limit on axes never gets in the way.
+    local outer, inner = 1, 1
+    for other, length in ipairs(shape) do
+      outer, inner = other < axis and outer * length or outer, other < axis and inner or inner * length
+    end
+    tiled = tiled:reshape { outer, 1, inner }:broadcast_to { outer, count, inner }
+    shape[axis] = shape[axis] * count
+  end
+  return tiled:reshape(shape):copy()
+end
+
+-- Takes `n`, `{before, after}`, or one such pair for each axis.
+---@param widths any
+---@param ndim integer
+---@return integer[][]
+local function check_widths(widths, ndim)
+  local each_axis = type(widths) == "table" and type(widths[1]) == "table"
+  if each_axis and #widths ~= ndim and #widths ~= 1 then
+    support.fail(("%d pairs of widths do not match %d axes"):format(#widths, ndim))
+  end
+  local checked = {}
+  for axis = 1, ndim do
+    local pair = support.integers(each_axis and (widths[axis] or widths[1]) or widths, "widths")
+    if #pair < 1 or #pair > 2 or math.min(table.unpack(pair)) < 0 then
+      support.fail "widths are a count, {before, after} or one such pair an axis, none negative"
+    end
+    checked[axis] = { pair[1], pair[2] or pair[1] }
+  end
+  return checked
+end
+
+-- For each mode, one period of what follows the array's start when it is continued along an axis.
+---@type table<string, fun(array: clarray.Array, axis: integer, length: integer): clarray.Array[]>
+local periods = {
+  wrap = function(array)
+    return { array }
+  end,
+  symmetric = function(array, axis)
+    return { array, array:flip(axis) }
+  end,
+  reflect = function(array, axis, length)
+    return { array, slab(array, axis, 2, math.max(length - 1, 1)):flip(axis) }
+  end,
+}
+
+-- What goes before and after the array along one axis, in a mode that copies its elements.
+---@param array clarray.Array
+---@param axis integer
+---@param width integer[]
+---@param mode string
+---@return clarray.Array before, clarray.Array after
+local function margins(array, axis, width, mode)
+  local length = array.shape[axis]
+  if mode == "edge" then
+    return slab(array, axis, 1, 1), slab(array, axis, length, length)
+  end
+  local period = ca.concatenate(periods[mode](array, axis, length), { axis = axis })
+  local period_length, counts = period.shape[axis], {}
+  for other = 1, array.ndim do
+    counts[other] = 1
+  end
+  counts[axis] = math.max(width[1], length + width[2]) // period_length + 1
+  local continued, total = period:tile(counts), counts[axis] * period_length
+  return slab(continued, axis, total - width[1] + 1, total), slab(continued, axis, length + 1, length + width[2])
+end
+
+---@param array clarray.Array
+---@param axis integer
+---@param width integer[]
+---@param options table
+---@return clarray.Array
+local function pad_axis(array, axis, width, options)
+  local shape, mode = array.shape, options.mode or "constant"
+  local length = shape[axis]
+  shape[axis] = width[1] + length + width[2]
+  local padded = ca.full(shape, options.value or 0, { dtype = array.dtype })
+  slab(padded, axis, width[1] + 1, width[1] + length)[{}] = array
+  if mode ~= "constant" then
+    if length == 0 then
+      support.fail(("axis %d is empty, so mode '%s' has nothing to copy"):format(axis, mode))
+    end
+    local before, after = margins(array, axis, width, mode)
+    slab(padded, axis, 1, width[1])[{}] = before
+    slab(padded, axis, width[1] + length + 1, shape[axis])[{}] = after
+  end
+  return padded
+end
+
+---Adds elements before and after each axis.
+---@param array clarray.ArrayLike
+---@param widths integer|integer[]|integer[][]
+---@param options? { mode: "constant"|"edge"|"reflect"|"symmetric"|"wrap"?, value: clarray.Scalar? }
+---@return clarray.Array
+function ca.pad(array, widths, options)
+  options = support.options("mode, value", options)
+  support.choice(options, "mode", "constant, edge, reflect, symmetric, wrap")
+  array = support.array(array)
+  local padded = array
+  for axis, width in ipairs(check_widths(widths, padded.ndim)) do
+    if width[1] > 0 or width[2] > 0 then
+      padded = pad_axis(padded, axis, width, options)
+    end
+  end
+  return padded == array and array:copy() or padded
+end
+
+---Differences of neighbours along an axis, taken `n` times.
+---@param array clarray.ArrayLike
+---@param options? { axis: integer?, n: integer? }
+---@return clarray.Array
+function ca.diff(array, options)
+  local values = support.array(array)
+  options = support.options("axis, n", options)
+  local axis, n = support.axis(options.axis or -1, values), support.integer(options.n or 1, "n")
+  if n < 0 then
+    support.fail(("n must not be negative, and is %d"):format(n))
+  end
+  for length = values.shape[axis], math.max(values.shape[axis] - n + 1, 1), -1 do
+    local later, earlier = slab(values, axis, 2, length), slab(values, axis, 1, length - 1)
+    values = values.dtype == "bool" and later:ne(earlier) or later - earlier
+  end
+  return values:copy()
+end

@@ -1,0 +1,100 @@
+-- Reductions that are formulas of the basic ones.
+---@class clarray
+local ca, support = ...
+---@cast support clarray.Support
+
+---@class clarray.SpreadOptions: clarray.ReduceOptions
+---@field ddof number? subtracted from the count that divides
+
+---@param array clarray.Array
+---@return clarray.Array
+local function squared_size(array)
+  if array.dtype:find "^complex" then
+    return array:real() ^ 2 + array:imag() ^ 2
+  end
+  return array ^ 2
+end
+
+-- Reduces with the axes kept, so that what follows stays on the device, and then drops them.
+---@param array clarray.Array
+---@param options clarray.ReduceOptions
+---@param reduce fun(kept: clarray.ReduceOptions): clarray.Array
+---@return any
+local function reduced(array, options, reduce)
+  local axes = options.axis and support.axes(options.axis, array)
+  local keepdims = support.boolean(options, "keepdims", false)
+  local result = reduce { axis = axes, keepdims = true }
+  if keepdims then
+    return result
+  elseif axes then
+    return (result:squeeze { axis = axes })
+  end
+  return (result:item())
+end
+
+-- Two passes, since the mean of squares less the squared mean loses every digit on offset data.
+---@param array clarray.Array
+---@param options clarray.SpreadOptions
+---@param kept clarray.ReduceOptions
+---@return clarray.Array
+local function variance(array, options, kept)
+  local ddof = support.number(options.ddof or 0, "ddof")
+  local mean = array:mean(kept)
+  local count = array.size // math.max(mean.size, 1)
+  return squared_size(array - mean):sum(kept) / math.max(count - ddof, 0)
+end
+
+---@param array clarray.ArrayLike
+---@param options? clarray.SpreadOptions
+---@return any
+function ca.var(array, options)
+  array, options = support.array(array), support.options("axis, keepdims, ddof", options)
+  return (reduced(array, options, function(kept)
+    return variance(array, options, kept)
+  end))
+end
+
+---@param array clarray.ArrayLike
+---@param options? clarray.SpreadOptions
+---@return any
+function ca.std(array, options)
+  array, options = support.array(array), support.options("axis, keepdims, ddof", options)
+  return (reduced(array, options, function(kept)
+    return variance(array, options, kept):sqrt()
+  end))
+end
+
+---@param array clarray.Array
+---@param ord number
+---@param kept clarray.ReduceOptions
+---@return clarray.Array
+local function norm(array, ord, kept)
+  if ord == 2 then
+    return squared_size(array):sum(kept):sqrt()
+  end
+  local sizes = (array * 1.0):abs()
+  if ord == 0 then
+    return sizes:count_nonzero(kept):astype(sizes.dtype)
+  elseif ord == 1 or (ord == math.huge and array.size == 0) then
+    return (sizes:sum(kept))
+  elseif math.abs(ord) == math.huge then
+    return ord > 0 and sizes:max(kept) or sizes:min(kept)
+  end
+  return (sizes ^ ord):sum(kept) ^ (1 / ord)
+end
+
+---The length of all the elements as one vector, or of the vectors along an axis.
+---@param array clarray.ArrayLike
+---@param options? { axis: integer|integer[]?, keepdims: boolean?, ord: number? }
+---@return any
+function ca.norm(array, options)
+  array, options = support.array(array), support.options("axis, keepdims, ord", options)
+  local ord = support.number(options.ord or 2, "ord")
+  local axis_count = options.axis and #support.axes(options.axis, array) or array.ndim
+  if options.ord and axis_count > 1 then
+    support.fail "ord is for vectors: give one axis, or flatten the array"
+  end
+  return (reduced(array, options, function(kept)
+    return norm(array, ord, kept)
+  end))
+end

@@ -1,0 +1,18 @@
+---@meta
+-- What src/bind/support.c gives the files of lua/clarray/. Every check raises at the user's line,
+-- under the name of the function that the user called.
+
+---@class clarray.Support
+---@field array_metatable table
+---@field complex_metatable table
+---@field fail fun(message: string)
+---@field options fun(valid: string, options: any): table `valid` is "first, second"; nil gives {}
+---@field array fun(value: any): clarray.Array converts a table or a number
+---@field integer fun(value: any, what: string): integer
+---@field integers fun(value: any, what: string): integer[] takes one, or a list
+---@field number fun(value: any, what: string): number
+---@field axis fun(axis: any, array: clarray.Array): integer counts from the start
+---@field axes fun(axes: any, array: clarray.Array): integer[]
+---@field choice fun(options: table, name: string, choices: string): integer
+---@field boolean fun(options: table, name: string, default: boolean): boolean
+---@field is_freed fun(array: clarray.Array): boolean
