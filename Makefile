@@ -3,6 +3,7 @@
 # make demo       FILE=recording.wav; installs missing system packages first
 # make test       SPEC=files or folders; installs missing system packages first
 # make spec       as `test`, but installs nothing
+# make bench      ONLY=patterns; see bench/README.md
 # make lint       FILES=...; installs missing tools first
 # make format     FILES=...
 
@@ -28,7 +29,7 @@ LIBS = -lclFFT -lOpenCL -lm -ldl -pthread
 find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 OBJECTS := $(patsubst %.c,build/%.o,$(call find,src,*.c)) build/embedded.o
 LUA_FILES := $(call find,lua,*.lua)
-EMBEDDED := $(call find,kernels,*.cl) $(LUA_FILES)
+EMBEDDED := $(call find,kernels,*.cl) $(call find,lua/clarray,*.lua)
 
 # A C file in spec/ is a Lua module if it defines `int luaopen_...`, and otherwise a program.
 # spec/a/b.c gives the module "spec.a.b", or the program build/spec/a/b.
@@ -43,7 +44,7 @@ TOOLS = CC='$(CC)' LUA='$(LUA)' PROJECT_CFLAGS='$(PROJECT_CFLAGS)' LDFLAGS='$(LD
 # A second make sees the packages that were installed after this one started.
 MAKE_AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
-.PHONY: all install install-module demo test spec test-install lint format clean FORCE
+.PHONY: all install install-module demo test spec bench test-install lint format clean FORCE
 .DELETE_ON_ERROR:
 
 all: build/clarray.so build/libclarray.so build/libclarray.a
@@ -109,6 +110,9 @@ test:
 
 spec: build/clarray.so $(SPEC_BINARIES) $(GERMAN_LOCALE)
 	@$(TOOLS) scripts/run-specs $(SPEC)
+
+bench: build/clarray.so
+	@LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" $(LUA) bench/run.lua $(ONLY)
 
 test-install:
 	@$(TOOLS) scripts/packages install build run rock
