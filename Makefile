@@ -28,7 +28,6 @@ LIBS = -lclFFT -lOpenCL -lm -ldl -pthread
 
 find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 OBJECTS := $(patsubst %.c,build/%.o,$(call find,src,*.c)) build/embedded.o
-LUA_FILES := $(call find,lua,*.lua)
 EMBEDDED := $(call find,kernels,*.cl) $(call find,lua/clarray,*.lua)
 
 # A C file in spec/ is a Lua module if it defines `int luaopen_...`, and otherwise a program.
@@ -89,8 +88,8 @@ build/locale/de_DE.UTF-8:
 
 install-module: build/clarray.so
 	install -D build/clarray.so '$(DESTDIR)$(LUA_LIBDIR)/clarray.so'
-	for file in $(LUA_FILES:lua/%=%); do \
-	  install -D -m 644 lua/$$file '$(DESTDIR)$(LUA_SHAREDIR)'/$$file || exit; done
+	install -D -m 644 -t '$(DESTDIR)$(LUA_SHAREDIR)/clarray' lua/clarray/*.lua
+	install -D -m 644 -t '$(DESTDIR)$(LUA_SHAREDIR)/clarray/types' lua/types/*.lua
 
 install: all install-module
 	install -D -m 644 src/clarray.h '$(DESTDIR)$(PREFIX)/include/clarray.h'
