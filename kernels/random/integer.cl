@@ -1,9 +1,9 @@
-// Draws that need no floating point. T is uint32 for bits, and otherwise uint64.
+// Draws that need no floating point. T is uint32 or uint64.
 #include "random/words.cl"
 
-#if BITS == 32
 INLINE T FN(random_bits)(DRAW) { return FN(words)(SOURCE, 0, 1); }
-#else
+
+#if BITS == 64
 // `chance` is the probability times 2^63, so that 1 fits.
 INLINE BOOLS FN(random_bernoulli)(DRAW, T chance) {
   return TRUTH(FN(words)(SOURCE, 0, 1) >> 1 < chance);
@@ -31,6 +31,8 @@ INLINE T FN(random_integers)(DRAW, T low, T high) {
   }
   return low + (count == (T)(0) ? word : FN(high_product)(word, count));
 }
+
+#include "random/permutation.cl"
 #endif
 
 #include "random/close.cl"

@@ -26,7 +26,18 @@ INLINE T FN(portable_log)(T x) {
   T near_one = AS(T, AS(WORDS, x) - (AS(WORDS, exponent) << FRACTION_BITS));
   T s = (near_one - REAL(1.0)) / (near_one + REAL(1.0));
   T doublings = CONVERT(T, CONVERT(VECTOR(int), exponent));
-  return fma(doublings, REAL(0.69314718055994531), REAL(2.0) * (s + FN(atanh_excess)(s)));
+  return fma(doublings, LN2, REAL(2.0) * (s + FN(atanh_excess)(s)));
+}
+
+// For an x that is not large. NaN gives 0, and so does what would be near the least normal number.
+INLINE T FN(portable_exp)(T x) {
+  const T rounder = REAL(1.5) * (T)((ELEMENT)((WORD)1 << FRACTION_BITS));
+  const T ln2_rest = BITS == 32 ? REAL(-1.904654323e-9) : REAL(2.3190468138462996e-17);
+  T rounded = fma(x, REAL(1.4426950408889634), rounder), halvings = rounder - rounded;
+  T rest = fma(halvings, ln2_rest, fma(halvings, LN2, x));
+  T near_one = FN(factorial_series)(rest, 0, 1, BITS == 32 ? 8 : 13);
+  T power = AS(T, AS(WORDS, near_one) + (AS(WORDS, rounded) << FRACTION_BITS));
+  return x > (BITS == 32 ? REAL(-86.0) : REAL(-707.0)) ? power : REAL(0.0);
 }
 
 // (n + 1/2) / 2^BITS of a full turn, in radians, for a signed n.

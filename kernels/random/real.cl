@@ -10,12 +10,18 @@
 #define FRACTION_BITS 52
 #define WORD_STEP REAL(0x1p-64)
 #endif
+#define LN2 REAL(0.69314718055994531)
 
 #include "random/math.cl"
 
 #include "random/continuous.cl"
 
+#include "random/gamma.cl"
+
+#include "random/counts.cl"
+
 #undef REAL
+#undef LN2
 #undef FRACTION_BITS
 #undef WORD_STEP
 #include "random/close.cl"

@@ -90,8 +90,11 @@ int luaopen_clarray(lua_State *L) {
   lua_newtable(L);
   luaL_getmetatable(L, CA_ARRAY_KEY);
   add_names(L, module + 2, module + 1);
+  luaL_getmetatable(L, CA_GENERATOR_KEY);
+  lua_getfield(L, -1, "__index");
+  add_names(L, lua_gettop(L), module + 1);
   add_names(L, module, module + 1);
-  lua_pop(L, 1);
+  lua_settop(L, module + 1);
   binding->names_ref = luaL_ref(L, LUA_REGISTRYINDEX);
   return 1;
 }

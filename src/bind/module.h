@@ -8,6 +8,7 @@
 #define CA_BINDING_KEY "clarray.binding"
 #define CA_ARRAY_KEY "clarray.array"
 #define CA_COMPLEX_KEY "clarray.complex"
+#define CA_GENERATOR_KEY "clarray.generator"
 
 // Whether a chunk's name is that of one of the library's own Lua files.
 bool ca_is_library_source(const char *source);
