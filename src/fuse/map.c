@@ -5,6 +5,8 @@ enum {
   SPANS_FOR_EACH_CORE = 16, // evens out cores that are busy with something else
   LEAST_TILED_WIDTH = 64,   // narrower rows stay in the cache without tiles
   TILE = 64,
+  WIDEST_GPU_STORE =
+      16, // bytes; a wider one is split into stores that each half fill their sectors
 };
 
 int64_t ca_stream_span(const ca_profile *profile, int64_t size) {
@@ -19,6 +21,8 @@ ca_status ca_map(const ca_array *from, const ca_array *to, int64_t transposed_wi
   int64_t size = ca_array_size(to), width = transposed_width, groups;
   int lanes = ca_profile_lanes(&device->profile), group = ca_profile_group(&device->profile);
   bool tiled = width >= LEAST_TILED_WIDTH && size >= 16 * width;
+  if (!tiled && !device->profile.cpu_shaped)
+    lanes = (int)ca_min(lanes, WIDEST_GPU_STORE / ca_dtype_size(to->dtype));
   ca_kernel kernel;
   ca_kernel_begin(&kernel, device, tiled ? "fuse/map_tiles.cl" : "fuse/map.cl", group);
   if (tiled) {
