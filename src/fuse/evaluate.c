@@ -34,6 +34,18 @@ ca_status ca_evaluate(const ca_array *array) {
   return node ? ca_evaluate_node(node) : CA_OK;
 }
 
+ca_status ca_find_source(const ca_array *array, ca_sink *sink) {
+  ca_node *root = ca_pending_node(array);
+  *sink = (ca_sink){0};
+  if (!root || !ca_view_is_whole(array) || root->fused_at || root->storage.reader_count > 1)
+    return CA_OK;
+  ca_survey survey = {.source = root};
+  if (!root->algorithm)
+    while ((survey = ca_plan_survey(root)).blocker) CA_TRY(ca_evaluate_node(survey.blocker));
+  *sink = (ca_sink){survey.source, root};
+  return CA_OK;
+}
+
 ca_status ca_evaluate_whole(const ca_array *array, ca_array *result) {
   CA_SCOPED_ARRAY(whole);
   CA_TRY(ca_whole(array, &whole));

@@ -8,6 +8,10 @@
 ca_status ca_evaluate(const ca_array *array);
 ca_status ca_evaluate_node(ca_node *node);
 
+// Finds the pending algorithm from which element-wise work alone makes all of `array`, so that the
+// array's one reader can run both in its own kernel. Without one, the sink's source is NULL.
+ca_status ca_find_source(const ca_array *array, ca_sink *sink);
+
 // An evaluated array whose buffer holds exactly these elements in order: this one, or a copy.
 ca_status ca_evaluate_whole(const ca_array *array, ca_array *result);
 // Reads the elements to the host, row-major.

@@ -7,6 +7,7 @@
 //   x_t x(index_t i)                  load: the lanes from i on. i must be inside the array;
 //                                     lanes beyond its end hold anything
 //   x(index_t i, x_t v, index_t n)    store or write: the first n lanes, or all if n is larger
+//   x_t x(index_t i, in_t v)         through: the array's lanes from i on, given its source's
 //   x_t, x_element_t, x_LANES         the lanes' type, an element in memory, the lane count
 //   x_KIND                            KIND_BOOLEAN, KIND_INTEGER, KIND_REAL or KIND_COMPLEX
 //   x_fn(add)                         that type's function from kernels/element/
@@ -22,7 +23,7 @@ enum {
 };
 
 typedef struct ca_fused_hole {
-  enum { CA_TYPE_HOLE, CA_LOAD_HOLE, CA_STORE_HOLE, CA_WRITE_HOLE } kind;
+  enum { CA_TYPE_HOLE, CA_LOAD_HOLE, CA_STORE_HOLE, CA_WRITE_HOLE, CA_THROUGH_HOLE } kind;
   const char *name; // must be static
   ca_dtype dtype;
   int lanes, flags; // lanes are 1, 2, 4, 8 or 16
@@ -51,6 +52,13 @@ static inline ca_fused_hole ca_store_hole(const char *name, const ca_sink *sink,
 static inline ca_fused_hole ca_write_hole(const char *name, const ca_array *array, int lanes,
                                           int flags) {
   return (ca_fused_hole){CA_WRITE_HOLE, name, array->dtype, lanes, flags, array, NULL};
+}
+
+// Computes the sink's root from its source and stores nothing. The sink is from ca_find_source.
+static inline ca_fused_hole ca_through_hole(const char *name, const ca_sink *sink, int lanes,
+                                            int flags) {
+  return (ca_fused_hole){
+      CA_THROUGH_HOLE, name, sink->root->storage.dtype, lanes, flags, NULL, sink};
 }
 
 // Evaluates whatever cannot be fused, which may launch other kernels, and then launches this one.

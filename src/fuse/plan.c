@@ -200,7 +200,8 @@ static void begin_walk(walk *walk, ca_plan *plan, const ca_fused_hole *hole) {
   static const ca_step_kind starts[] = {[CA_TYPE_HOLE] = CA_STEP_TYPE,
                                         [CA_LOAD_HOLE] = CA_STEP_LOAD,
                                         [CA_STORE_HOLE] = CA_STEP_STORE,
-                                        [CA_WRITE_HOLE] = CA_STEP_STORE};
+                                        [CA_WRITE_HOLE] = CA_STEP_STORE,
+                                        [CA_THROUGH_HOLE] = CA_STEP_THROUGH};
   memset(walk, 0, offsetof(struct walk, reads));
   walk->plan = plan;
   walk->hole = hole;
@@ -231,6 +232,14 @@ static void plan_store(walk *walk, const ca_sink *sink) {
   add_access(walk, (ca_step){.kind = CA_STEP_WRITE, .inputs = {value}}, &whole);
 }
 
+static void plan_through(walk *walk, const ca_sink *sink) {
+  walk->mode = STORING;
+  walk->source = sink->source;
+  walk->plan->steps[walk->first_step].op_dtype = sink->source->storage.dtype;
+  int value = add_node(walk, sink->root);
+  add_step(walk, (ca_step){.kind = CA_STEP_RETURN, .dtype = walk->hole->dtype, .inputs = {value}});
+}
+
 static void plan_write(walk *walk, const ca_array *array) {
   int value = add_step(walk, (ca_step){.kind = CA_STEP_INCOMING, .dtype = array->dtype});
   add_access(walk, (ca_step){.kind = CA_STEP_WRITE, .inputs = {value}}, array);
@@ -246,6 +255,7 @@ void ca_plan_add(ca_plan *plan, const ca_fused_hole *hole) {
   begin_walk(&walk, plan, hole);
   if (hole->kind == CA_LOAD_HOLE) plan_load(&walk, hole->array);
   if (hole->kind == CA_STORE_HOLE) plan_store(&walk, hole->sink);
+  if (hole->kind == CA_THROUGH_HOLE) plan_through(&walk, hole->sink);
   if (hole->kind == CA_WRITE_HOLE) plan_write(&walk, hole->array);
 }
 

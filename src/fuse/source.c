@@ -121,9 +121,14 @@ static bool write_bodies(writer *writer, const ca_step *step, const ca_step *end
 
 static bool render_hole(const written_hole *hole, ca_source *source, ca_text *error) {
   if (!hole->start || hole->start->kind == CA_STEP_TYPE) return true;
-  ca_hole values[] = {{"name", hole->start->subject}, {"body", ca_text_string(&hole->body)}};
-  const char *template = hole->start->kind == CA_STEP_LOAD ? "fuse/load.cl" : "fuse/store.cl";
-  return ca_render_embedded(source, template, values, CA_COUNT(values), error);
+  static const char *const templates[] = {[CA_STEP_LOAD] = "fuse/load.cl",
+                                          [CA_STEP_THROUGH] = "fuse/through.cl",
+                                          [CA_STEP_STORE] = "fuse/store.cl"};
+  ca_lanes_type incoming = ca_lanes_type_of(hole->start->op_dtype, hole->start->lanes);
+  ca_hole values[] = {{"name", hole->start->subject},
+                      {"body", ca_text_string(&hole->body)},
+                      {"incoming", incoming.type}};
+  return ca_render_embedded(source, templates[hole->start->kind], values, CA_COUNT(values), error);
 }
 
 bool ca_render_steps(const void *recipe, size_t size, ca_source *source, ca_text *error) {

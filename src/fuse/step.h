@@ -9,6 +9,7 @@ typedef enum ca_step_kind {
   // Each of these starts a hole.
   CA_STEP_TYPE,
   CA_STEP_LOAD,
+  CA_STEP_THROUGH,
   CA_STEP_STORE,
   // Each of these makes a value. The first four take kernel arguments.
   CA_STEP_READ,

@@ -1,5 +1,6 @@
 #include "ops/fold.h"
 
+#include "fuse/evaluate.h"
 #include "fuse/hole.h"
 
 #include <math.h>
@@ -155,8 +156,23 @@ static ca_status run_passes(pass *current, ca_dtype places_dtype, const ca_sink 
   return run_passes(&next, places_dtype, sink);
 }
 
+// Gives no storage unless the algorithm below the values can shorten the sum itself.
+static ca_status sum_in_source(const pass *first, ca_array *sums) {
+  if (first->fold.combine != CA_ADD || first->fold.split.inner == 1) return CA_OK;
+  ca_sink below;
+  CA_TRY(ca_find_source(&first->values, &below));
+  if (!below.source || !below.source->algorithm->sum_pieces) return CA_OK;
+  return below.source->algorithm->sum_pieces(&below, first->fold.split, sums);
+}
+
 static ca_status run_fold(const ca_node *node, const ca_sink *sink) {
   pass first = {.fold = *(const ca_fold *)node->recipe, .values = *ca_node_input(node, 0)};
+  CA_SCOPED_ARRAY(sums);
+  CA_TRY(sum_in_source(&first, &sums));
+  if (sums.storage) {
+    first.values = sums;
+    first.fold.split.length = sums.shape.dims[1];
+  }
   return run_passes(&first, place_dtype(&first.fold), sink);
 }
 
