@@ -1,5 +1,6 @@
 #include "device/device.h"
 
+#include "device/cache.h"
 #include "device/program.h"
 #include "device/runtime.h"
 
@@ -88,6 +89,7 @@ ca_status ca_device_open(ca_device *device) {
 
 void ca_device_close(ca_device *device) {
   if (device->queue) clFinish(device->queue);
+  ca_cache_free(device);
   ca_programs_free(device);
   ca_pool_trim(&device->pool);
   if (device->queue) clReleaseCommandQueue(device->queue);

@@ -29,6 +29,7 @@ struct ca_device {
   int queued; // commands since the last wait
   ca_pool pool;
   struct ca_programs *programs;
+  struct ca_cache *cache;
 };
 
 ca_status ca_device_describe(ca_device *device);

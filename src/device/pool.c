@@ -116,6 +116,7 @@ ca_status ca_buffer_check_size(ca_device *device, double size) {
 static void account(const ca_buffer *buffer, int sign) {
   ca_stats *stats = &buffer->device->runtime->stats;
   buffer->device->pool.bytes_in_use += sign * buffer->capacity;
+  if (buffer->cached) return;
   stats->buffers_in_use += sign;
   stats->bytes_in_use += sign * buffer->capacity;
   stats->bytes_peak = ca_max(stats->bytes_peak, stats->bytes_in_use);
@@ -131,11 +132,18 @@ ca_status ca_buffer_new(ca_device *device, int64_t size, ca_buffer **buffer) {
   return CA_OK;
 }
 
+void ca_buffer_mark_cached(ca_buffer *buffer) {
+  account(buffer, -1);
+  buffer->cached = true;
+  account(buffer, 1);
+}
+
 void ca_buffer_release(ca_buffer **buffer) {
   ca_buffer *released = *buffer;
   if (!released) return;
   *buffer = NULL;
   account(released, -1);
+  released->cached = false;
   ca_pool *pool = &released->device->pool;
   ca_buffer **list = &pool->idle[size_class(released->capacity)];
   released->next_idle = *list;

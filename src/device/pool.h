@@ -16,6 +16,7 @@ typedef struct ca_buffer {
   cl_mem memory;
   ca_device *device;
   int64_t capacity;
+  bool cached; // the library's own, so the statistics leave it out
   struct ca_buffer *next_idle;
 } ca_buffer;
 
@@ -32,6 +33,8 @@ ca_status ca_buffer_check_size(ca_device *device, double size);
 ca_status ca_buffer_new(ca_device *device, int64_t size, ca_buffer **buffer);
 // Does nothing to a NULL buffer, and leaves one behind.
 void ca_buffer_release(ca_buffer **buffer);
+// Takes a buffer out of the statistics until it is released.
+void ca_buffer_mark_cached(ca_buffer *buffer);
 // Gives the idle buffers back to the driver.
 void ca_pool_trim(ca_pool *pool);
 
