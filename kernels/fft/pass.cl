@@ -1,0 +1,80 @@
+// What the passes of both shapes share. A pass loads transforms from {outer, length, inner}, and
+// stores them, in the same order, to another such shape. An inverse is the forward transform
+// between two conjugations.
+#include "fft/butterflies.cl"
+
+// A real transform of twice the length, whose even and odd samples are the parts of the points.
+#define HALVED ${halved}
+#define FROM_HALF_SPECTRUM (HALVED && load_KIND == KIND_COMPLEX)
+#define TO_HALF_SPECTRUM (HALVED && load_KIND == KIND_REAL && !FILTERS)
+// The spectrum goes through the hole `filter`, and is transformed back.
+#define FILTERS ${filters}
+// The spectra go through the hole `term`, and each group stores only their sum.
+#define SUMS ${sums}
+// A later pass of a long transform, which turns its points first.
+#define TURNS ${turns}
+// Neighbouring elements belong to neighbouring transforms.
+#define LOADS_COLUMNS ${loads_columns}
+#define STORES_COLUMNS ${stores_columns}
+
+// The sides' lengths are their inner sizes, and their strides those of the outer axis. From its
+// limit on, each outer slab loads as zeros or is not stored.
+#define PASS_PARAMETERS                                                                            \
+  axis_t pieces, index_t run, axis_t load_side, index_t load_limit, axis_t store_side,             \
+      index_t store_limit, real_t load_sign, pair_t filter_gain, pair_t gain,                      \
+      global const pair_t *restrict twiddles, global const pair_t *restrict half_roots,            \
+      global const pair_t *restrict long_roots, uint fine_bits, axis_t inner, axis_t done
+
+// Transforms come in runs, and each group takes one piece of a run.
+INLINE index_t find_piece(axis_t pieces, index_t run, index_t *end) {
+  index_t whole_runs = GROUP_ID, first = axis_peel(&whole_runs, pieces) * axis_stride(pieces);
+  *end = whole_runs * run + min(first + axis_stride(pieces), run);
+  return whole_runs * run + first;
+}
+
+// Element j of a transform lies at start + j * step, and exists if j * step < room.
+typedef struct {
+  index_t start, step, room;
+} line_t;
+
+INLINE line_t line_of(index_t transform, axis_t side, index_t limit, bool columns) {
+  index_t column = columns ? axis_peel(&transform, side) : 0;
+  line_t line = {transform * axis_stride(side) + column, columns ? axis_length(side) : 1,
+                 limit - min(column, limit)};
+  return line;
+}
+
+// Where a transform's spectrum would lie between a filter's two halves.
+INLINE line_t spectrum_line(index_t transform, axis_t side, uint bins) {
+  side.w = axis_length(side) * bins;
+  return line_of(transform, side, side.w, STORES_COLUMNS);
+}
+
+// Which frequency of the passes before this one a transform belongs to.
+INLINE index_t earlier_frequency(index_t transform, axis_t inner, axis_t done) {
+  index_t rest = axis_divide(transform, inner);
+  return axis_peel(&rest, done);
+}
+
+// A long transform's roots are products of a fine and a coarse one, which keeps their table short.
+INLINE pair_t long_root(global const pair_t *roots, uint fine_bits, index_t power) {
+  pair_t a = roots[power & ((1u << fine_bits) - 1)];
+  pair_t b = roots[(1u << fine_bits) + (power >> fine_bits)];
+  return (pair_t)(fma(a.x, b.x, -(a.y * b.y)), fma(a.x, b.y, a.y * b.x));
+}
+
+// Turns points k and length - k of a halved transform into twice those bins of the real one. On
+// conjugated bins it is its own way back.
+INLINE void untangle(point_t *low, point_t *high, pair_t half_root) {
+  point_t even = plus(*low, conjugate(*high));
+  point_t odd = times(minus(*low, conjugate(*high)), spread(half_root));
+  *low = plus(even, odd);
+  *high = conjugate(minus(even, odd));
+}
+
+// The first and last bins of a real signal have no imaginary part, whatever they hold.
+INLINE void tangle(point_t *low, point_t *high, pair_t half_root, bool ends) {
+  *low = POINT(low->re, ends ? (part_t)(0) : -low->im);
+  *high = POINT(high->re, ends ? (part_t)(0) : -high->im);
+  untangle(low, high, half_root);
+}

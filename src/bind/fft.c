@@ -1,0 +1,61 @@
+// Fourier transforms along one axis, and what lua/clarray/ composes the rest from.
+#include "bind/arguments.h"
+
+#include "ops/fft/fft.h"
+
+#include <math.h>
+
+enum { INVERSE = 1, REAL = 2 };
+
+static double scale_for(lua_State *L, int options, const ca_fft *fft) {
+  enum { BACKWARD, ORTHO, FORWARD };
+  int norm = ca_option_choice(L, options, "norm", "backward, ortho, forward");
+  if (norm == ORTHO) return 1 / sqrt((double)fft->length);
+  return (norm == BACKWARD) == fft->inverse ? 1 / (double)fft->length : 1;
+}
+
+static int transform(lua_State *L) {
+  ca_check_options(L, 2, "n, axis, norm, engine");
+  ca_option_choice(L, 2, "engine", "templates");
+  const ca_array *array = ca_check_array(L, 1);
+  ca_fft fft = {.axis = ca_option_axis(L, 2, &array->shape, -1),
+                .inverse = ca_variant(L) & INVERSE,
+                .real = ca_variant(L) & REAL};
+  if (fft.real && !fft.inverse && ca_dtype_kind(array->dtype) == CA_COMPLEX)
+    ca_raise(L, "the array is %s: take its :real(), or use the complex transform",
+             ca_dtype_name(array->dtype));
+  int64_t given = array->shape.dims[fft.axis];
+  fft.length = ca_option_integer(L, 2, "n", fft.real && fft.inverse ? 2 * (given - 1) : given);
+  if (fft.length < 1)
+    ca_raise(L, "a transform needs at least 1 point, not %I", (lua_Integer)fft.length);
+  fft.scale = scale_for(L, 2, &fft);
+  ca_array *result = ca_push_array(L);
+  CA_CALL(L, ca_fft_array(&fft, array, result));
+  return 1;
+}
+
+// frames(array, size, hop): the whole frames of the last axis, as a view.
+static int frames(lua_State *L) {
+  const ca_array *array = ca_check_array(L, 1);
+  int64_t size = ca_check_integer(L, 2, "size"), hop = ca_check_integer(L, 3, "hop");
+  int last = ca_resolve_axis(L, -1, &array->shape);
+  if (size < 1 || hop < 1)
+    ca_raise(L, "size and hop must be at least 1, not %I and %I", (lua_Integer)size,
+             (lua_Integer)hop);
+  if (array->shape.ndim == CA_MOST_AXES)
+    ca_raise(L, "the frames would need more than %d axes", CA_MOST_AXES);
+  int64_t length = array->shape.dims[last], count = length < size ? 0 : (length - size) / hop + 1;
+  ca_array starts = ca_view_slice(array, last, 0, count, hop);
+  ca_array view = ca_view_insert_axis(&starts, last + 1, size, array->strides[last]);
+  view.read_only |= hop < size;
+  CA_CALL(L, ca_shape_check(ca_runtime_of(L), &view.shape, ca_dtype_size(view.dtype)));
+  return ca_return_view(L, &view);
+}
+
+void ca_open_fft(lua_State *L) {
+  static const ca_lua_function functions[] = {
+      {"fft", transform, 0},     {"ifft", transform, INVERSE},
+      {"rfft", transform, REAL}, {"irfft", transform, REAL | INVERSE},
+      {"frames", frames, 0},     {0}};
+  ca_register(L, functions);
+}

@@ -1,0 +1,211 @@
+#include "ops/fft/pass.h"
+
+#include "fuse/hole.h"
+#include "ops/fft/source.h"
+#include "ops/fft/tables.h"
+
+enum {
+  CPU_GROUPS_FOR_EACH_UNIT = 16,
+  LEAST_CPU_POINTS = 8192, // fewer are done before another core wakes
+  SUMMING_GROUPS_FOR_EACH_UNIT = 16,
+  MOST_ADDITIONS = 256, // in a row into one total, which bounds the rounding error
+};
+
+typedef struct launch {
+  const ca_fft_pass *pass;
+  ca_device *device;
+  ca_dtype dtype; // of the points
+  ca_fft_schedule schedule;
+  int64_t run, span;    // transforms in a run, and in each group's piece of one
+  const ca_array *sums; // or NULL
+  ca_fft_source source;
+  ca_kernel kernel;
+} launch;
+
+static void begin_launch(launch *launch, const ca_fft_pass *pass) {
+  launch->pass = pass;
+  launch->device = ca_array_device(pass->input);
+  launch->dtype = ca_dtype_complex(ca_dtype_part(pass->input->dtype));
+  launch->schedule =
+      ca_fft_schedule_for(&pass->chip, pass->length, pass->load.inner > 1 || pass->store.inner > 1);
+  // A filter turns back in the registers where it stands, so its way back has the reverse order.
+  // Every inverse has, so that fusing changes no value.
+  if (pass->inverse && !pass->chip.cpu_shaped)
+    launch->schedule.stages = ca_fft_reversed(&launch->schedule.stages);
+  launch->sums = NULL;
+}
+
+static int64_t cpu_span(const launch *launch) {
+  const ca_fft_pass *pass = launch->pass;
+  int64_t groups = launch->device->profile.compute_units * CPU_GROUPS_FOR_EACH_UNIT;
+  return ca_round_up(ca_max(ca_divide_up(pass->count, groups), LEAST_CPU_POINTS / pass->length),
+                     CA_FFT_LANES);
+}
+
+// The elements that the loaded or the stored array would have along a transform.
+static int64_t full_length(const ca_fft_pass *pass, ca_dtype dtype) {
+  return ca_dtype_kind(dtype) == CA_REAL ? 2 * pass->length : pass->length + pass->halved;
+}
+
+static ca_dtype stored_dtype(const ca_fft_pass *pass) {
+  return pass->sink ? pass->sink->source->storage.dtype : pass->output->dtype;
+}
+
+static void begin_lanes(launch *launch) {
+  const ca_fft_chip *chip = &launch->pass->chip;
+  ca_kernel_begin(&launch->kernel, launch->device, "fft/lanes.cl", 1);
+  ca_kernel_fill_number(&launch->kernel, "capacity", ca_fft_capacity(chip, true));
+  ca_kernel_fill_number(&launch->kernel, "most_prime", ca_fft_most_prime(chip));
+  launch->source = (ca_fft_source){.stages = {{3, 4, 5, 8}}};
+}
+
+static void begin_teams(launch *launch) {
+  const ca_fft_pass *pass = launch->pass;
+  const ca_fft_schedule *schedule = &launch->schedule;
+  const uint8_t *radices = schedule->stages.radices;
+  ca_kernel *kernel = &launch->kernel;
+  ca_kernel_begin(kernel, launch->device, "fft/teams.cl", schedule->team * schedule->slots);
+  ca_kernel_fill_number(kernel, "length", pass->length);
+  ca_kernel_fill_number(kernel, "team", schedule->team);
+  ca_kernel_fill_number(kernel, "points", schedule->points);
+  ca_kernel_fill_number(kernel, "pitch", schedule->pitch);
+  ca_kernel_fill_number(kernel, "skewed", schedule->skewed);
+  ca_kernel_fill_number(kernel, "first_radix", radices[0]);
+  ca_kernel_fill_number(kernel, "last_radix", radices[ca_fft_stage_count(&schedule->stages) - 1]);
+  ca_kernel_fill_number(
+      kernel, "pads", pass->load.limit < full_length(pass, pass->input->dtype) * pass->load.inner);
+  ca_kernel_fill_number(kernel, "crops",
+                        pass->store.limit <
+                            full_length(pass, stored_dtype(pass)) * pass->store.inner);
+  launch->source = (ca_fft_source){.stages = schedule->stages, .loops = launch->sums != NULL};
+  launch->source.doubles = launch->dtype == CA_COMPLEX128;
+  ca_kernel_fill_with(kernel, "stages", ca_fft_write_stages, &launch->source,
+                      sizeof launch->source);
+  ca_kernel_fill_with(kernel, "stages_back", ca_fft_write_stages_back, &launch->source,
+                      sizeof launch->source);
+}
+
+static void fill_shared(launch *launch) {
+  const ca_fft_pass *pass = launch->pass;
+  ca_kernel *kernel = &launch->kernel;
+  launch->source.doubles = launch->dtype == CA_COMPLEX128;
+  ca_kernel_fill_with(kernel, "butterflies", ca_fft_write_butterflies, &launch->source,
+                      sizeof launch->source);
+  ca_kernel_fill_number(kernel, "halved", pass->halved);
+  ca_kernel_fill_number(kernel, "filters", pass->filter != NULL);
+  ca_kernel_fill_number(kernel, "sums", launch->sums != NULL);
+  ca_kernel_fill_number(kernel, "turns", pass->done > 1);
+  ca_kernel_fill_number(kernel, "loads_columns", pass->load.inner > 1);
+  ca_kernel_fill_number(kernel, "stores_columns", pass->store.inner > 1);
+}
+
+static void add_number(launch *launch, ca_dtype dtype, double re, double im) {
+  ca_element element = {.f64 = {re, im}};
+  if (launch->dtype == CA_COMPLEX64) element = (ca_element){.f32 = {(float)re, (float)im}};
+  ca_kernel_bytes(&launch->kernel, &element, ca_dtype_size(dtype));
+}
+
+// A gain also undoes an inverse's conjugation, and the doubling that untangling leaves.
+static void add_gain(launch *launch, double scale, bool inverse) {
+  if (launch->pass->halved && !inverse) scale /= 2;
+  add_number(launch, launch->dtype, scale, inverse ? -scale : scale);
+}
+
+static void add_layout(launch *launch) {
+  const ca_fft_pass *pass = launch->pass;
+  ca_kernel *kernel = &launch->kernel;
+  ca_kernel_axis(kernel, ca_divide_up(launch->run, launch->span), launch->span);
+  ca_kernel_index(kernel, launch->run);
+  ca_kernel_axis(kernel, pass->load.inner, pass->load.slab);
+  ca_kernel_index(kernel, pass->load.limit);
+  ca_kernel_axis(kernel, pass->store.inner, pass->store.slab);
+  ca_kernel_index(kernel, pass->store.limit);
+  ca_kernel_reach(kernel, pass->count * (pass->length + 1) * (pass->halved ? 2 : 1));
+  add_number(launch, ca_dtype_part(launch->dtype), pass->inverse ? -1 : 1, 0);
+  add_gain(launch, pass->filter_scale, pass->inverse);
+  add_gain(launch, pass->scale, pass->inverse != (pass->filter != NULL));
+}
+
+// Samples go two at a time where no pair is cut by the end of a row.
+static int lanes_for(const ca_fft_pass *pass, ca_dtype dtype, ca_fft_side side) {
+  if (pass->chip.cpu_shaped) return CA_FFT_LANES;
+  bool pairs = side.inner == 1 && side.slab % 2 == 0 && side.limit % 2 == 0;
+  return ca_dtype_kind(dtype) == CA_REAL && pairs ? 2 : 1;
+}
+
+static ca_status launch_with_holes(launch *launch) {
+  const ca_fft_pass *pass = launch->pass;
+  int lanes = pass->chip.cpu_shaped ? CA_FFT_LANES : 1, flags = lanes == 1 ? CA_ALIGNED : 0;
+  int store_lanes = lanes_for(pass, stored_dtype(pass), pass->store), count = 4;
+  const ca_array *output = launch->sums ? launch->sums : pass->output;
+  ca_fused_hole holes[5] = {
+      ca_type_hole("point", launch->dtype, lanes),
+      ca_type_hole("part", ca_dtype_part(launch->dtype), lanes),
+      ca_load_hole("load", pass->input, lanes_for(pass, pass->input->dtype, pass->load), flags),
+      output ? ca_write_hole("store", output, store_lanes, flags)
+             : ca_store_hole("store", pass->sink, store_lanes, flags)};
+  if (pass->filter) holes[count++] = ca_through_hole("filter", pass->filter, lanes, flags);
+  if (launch->sums) holes[count++] = ca_through_hole("term", pass->sink, lanes, flags);
+  int64_t groups = pass->count / launch->run * ca_divide_up(launch->run, launch->span);
+  return ca_launch_fused(&launch->kernel, groups, holes, count);
+}
+
+// `held` keeps the table until the launch, whatever becomes of the cache. Length 0 wants none.
+static ca_status add_table(launch *launch, ca_fft_table table, ca_array *held) {
+  table.dtype = launch->dtype;
+  if (table.length > 0) CA_TRY(ca_fft_get_table(launch->device, &table, held));
+  ca_kernel_buffer(&launch->kernel, held->storage ? ca_array_buffer(held) : NULL);
+  return CA_OK;
+}
+
+static ca_status finish_launch(launch *launch) {
+  const ca_fft_pass *pass = launch->pass;
+  const ca_fft_stages *stages = &launch->schedule.stages;
+  bool cpu = pass->chip.cpu_shaped;
+  (cpu ? begin_lanes : begin_teams)(launch);
+  fill_shared(launch);
+  add_layout(launch);
+  CA_SCOPED_ARRAY(twiddles);
+  CA_SCOPED_ARRAY(half_roots);
+  CA_SCOPED_ARRAY(long_roots);
+  ca_fft_table table = {ca_fft_make_twiddles, .length = pass->length, .stages = {*stages}};
+  if (pass->filter && !cpu) table.stages[1] = ca_fft_reversed(stages);
+  int64_t real_length = pass->halved ? 2 * pass->length : 0;
+  int64_t long_length = pass->done > 1 ? pass->done * pass->length : 0;
+  CA_TRY(add_table(launch, table, &twiddles));
+  CA_TRY(add_table(launch, (ca_fft_table){ca_fft_make_half_roots, .length = real_length},
+                   &half_roots));
+  CA_TRY(add_table(launch, (ca_fft_table){ca_fft_make_long_roots, .length = long_length},
+                   &long_roots));
+  ca_kernel_uint(&launch->kernel, ca_fft_fine_bits(long_length));
+  ca_kernel_axis(&launch->kernel, pass->inner, 0);
+  ca_kernel_axis(&launch->kernel, pass->done, 0);
+  if (cpu) {
+    ca_kernel_uint(&launch->kernel, pass->length);
+    ca_kernel_bytes(&launch->kernel, stages, sizeof *stages);
+  }
+  return launch_with_holes(launch);
+}
+
+ca_status ca_fft_run_pass(const ca_fft_pass *pass) {
+  launch launch;
+  begin_launch(&launch, pass);
+  // A CPU's lanes must be neighbours on each side that has columns.
+  int64_t columns = pass->store.inner > 1 ? pass->store.inner : pass->load.inner;
+  launch.run = pass->chip.cpu_shaped && columns > 1 ? columns : pass->count;
+  launch.span = pass->chip.cpu_shaped ? cpu_span(&launch) : launch.schedule.slots;
+  return finish_launch(&launch);
+}
+
+ca_status ca_fft_sum_pass(const ca_fft_pass *pass, int64_t run, ca_array *sums) {
+  launch launch;
+  begin_launch(&launch, pass);
+  int64_t step = pass->chip.cpu_shaped ? CA_FFT_LANES : launch.schedule.slots;
+  int64_t groups = launch.device->profile.compute_units * SUMMING_GROUPS_FOR_EACH_UNIT;
+  launch.run = run;
+  launch.span = step * ca_min(ca_divide_up(pass->count, groups * step), MOST_ADDITIONS);
+  ca_shape shape = {3, {pass->count / run, ca_divide_up(run, launch.span), pass->store.slab}};
+  CA_TRY(ca_array_new(launch.device, ca_dtype_part(launch.dtype), &shape, sums));
+  launch.sums = sums;
+  return finish_launch(&launch);
+}

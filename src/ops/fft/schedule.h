@@ -1,0 +1,50 @@
+// How a length is cut into passes over memory, and a pass into stages of butterflies.
+#ifndef CA_OPS_FFT_SCHEDULE_H
+#define CA_OPS_FFT_SCHEDULE_H
+
+#include "array/dtype.h"
+
+enum { CA_FFT_LANES = 16, CA_FFT_MOST_STAGES = 16, CA_FFT_MOST_PASSES = 40 };
+
+// What a transform is planned for. A node keeps this, as the profile may change before it runs.
+typedef struct ca_fft_chip {
+  bool cpu_shaped;
+  int group, point_bytes;
+  int64_t local_bytes;
+} ca_fft_chip;
+
+ca_fft_chip ca_fft_chip_of(const ca_device *device, ca_dtype complex_dtype);
+// The most points of a transform that stays on chip.
+int ca_fft_capacity(const ca_fft_chip *chip, bool columns);
+// The largest prime that has a butterfly.
+int ca_fft_most_prime(const ca_fft_chip *chip);
+bool ca_fft_has_butterflies(const ca_fft_chip *chip, int64_t length);
+// A length from `least` up that transforms quickly.
+int64_t ca_fft_fast_length(int64_t least);
+
+// Whether one pass is best for `count` transforms.
+bool ca_fft_takes_one_pass(const ca_fft_chip *chip, int64_t length, int64_t count, bool columns);
+// Cuts a length that has butterflies into at least two passes, and returns how many.
+int ca_fft_split(const ca_fft_chip *chip, int64_t length, int lengths[CA_FFT_MOST_PASSES]);
+
+// The radices in order, then zeros.
+typedef struct ca_fft_stages {
+  uint8_t radices[CA_FFT_MOST_STAGES];
+} ca_fft_stages;
+
+int ca_fft_stage_count(const ca_fft_stages *stages);
+ca_fft_stages ca_fft_reversed(const ca_fft_stages *stages);
+// A stage's twiddles, and then the roots of its radix. `span` is the product of earlier radices.
+static inline int ca_fft_stage_entries(int radix, int span) { return (radix - 1) * span + radix; }
+
+typedef struct ca_fft_schedule {
+  ca_fft_stages stages;
+  // The rest is for GPUs.
+  int team, slots;   // work-items for each transform, and transforms in a group
+  int points, pitch; // in each work-item's registers, and in each team's local memory
+  bool skewed;
+} ca_fft_schedule;
+
+ca_fft_schedule ca_fft_schedule_for(const ca_fft_chip *chip, int length, bool columns);
+
+#endif

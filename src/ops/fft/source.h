@@ -1,0 +1,16 @@
+// The generated parts of a pass: which butterflies it defines, and the order of its stages.
+#ifndef CA_OPS_FFT_SOURCE_H
+#define CA_OPS_FFT_SOURCE_H
+
+#include "device/kernel.h"
+#include "ops/fft/schedule.h"
+
+// The recipe of all three writers.
+typedef struct ca_fft_source {
+  ca_fft_stages stages;
+  bool doubles, loops; // a kernel that loops finds its local memory in use
+} ca_fft_source;
+
+ca_text_writer ca_fft_write_butterflies, ca_fft_write_stages, ca_fft_write_stages_back;
+
+#endif

@@ -1,0 +1,160 @@
+#include "ops/fft/transform.h"
+
+#include "fuse/evaluate.h"
+#include "ops/fft/pass.h"
+
+typedef struct transform {
+  ca_fft fft;
+  ca_fft_chip chip;
+  ca_split input;
+} transform;
+
+static const ca_algorithm algorithm;
+
+static transform describe(const ca_fft *fft, const ca_array *array) {
+  return (transform){*fft, ca_fft_chip_of(ca_array_device(array), ca_fft_dtype(array)),
+                     ca_shape_split(&array->shape, fft->axis, fft->axis)};
+}
+
+static int64_t points_of(const ca_fft *fft) { return fft->real ? fft->length / 2 : fft->length; }
+
+static bool is_one_pass(const transform *transform) {
+  ca_split split = transform->input;
+  return ca_fft_takes_one_pass(&transform->chip, points_of(&transform->fft),
+                               split.outer * split.inner, split.inner > 1);
+}
+
+bool ca_fft_fits_on_chip(const ca_fft *fft, const ca_array *array) {
+  transform transform = describe(fft, array);
+  return !(fft->real && fft->length % 2) && is_one_pass(&transform) &&
+         ca_fft_has_butterflies(&transform.chip, points_of(fft));
+}
+
+// The whole transform as one pass, which a long one then cuts up.
+static ca_fft_pass whole_pass(const ca_node *node, const ca_sink *sink) {
+  const transform *transform = node->recipe;
+  const ca_fft *fft = &transform->fft;
+  int64_t inner = transform->input.inner, given = transform->input.length;
+  int64_t stored = ca_fft_result_length(fft) * inner;
+  return (ca_fft_pass){
+      .chip = transform->chip,
+      .length = (int)ca_min(points_of(fft), INT32_MAX),
+      .count = transform->input.outer * inner,
+      .halved = fft->real,
+      .inverse = fft->inverse,
+      .scale = fft->scale,
+      .load = {inner, given * inner, ca_min(given, ca_fft_input_length(fft)) * inner},
+      .store = {inner, stored, stored},
+      .done = 1,
+      .inner = inner,
+      .input = ca_node_input(node, 0),
+      .sink = sink};
+}
+
+static bool keeps_all(const ca_fft *fft) {
+  ca_fft all = *fft;
+  all.kept = 0;
+  return ca_fft_result_length(fft) == ca_fft_result_length(&all);
+}
+
+// Whether `back` undoes the layout of `there`, so that the spectra can stay where they are.
+static bool turns_back(const transform *there, const transform *back) {
+  return there->fft.length == back->fft.length && there->fft.real == back->fft.real &&
+         there->fft.inverse != back->fft.inverse && !(there->fft.real && there->fft.inverse) &&
+         keeps_all(&there->fft) && back->input.length == ca_fft_result_length(&there->fft) &&
+         there->input.inner == back->input.inner && is_one_pass(there) &&
+         there->chip.point_bytes == back->chip.point_bytes;
+}
+
+static ca_status run_on_chip(const ca_node *node, const ca_sink *sink) {
+  ca_fft_pass pass = whole_pass(node, sink);
+  ca_sink filter;
+  CA_TRY(ca_find_source(pass.input, &filter));
+  if (filter.source && filter.source->algorithm == &algorithm &&
+      turns_back(filter.source->recipe, node->recipe)) {
+    ca_fft_pass there = whole_pass(filter.source, NULL);
+    pass.input = there.input;
+    pass.load = there.load;
+    pass.inverse = there.inverse;
+    pass.filter = &filter;
+    pass.filter_scale = there.scale;
+  }
+  return ca_fft_run_pass(&pass);
+}
+
+// Passes take turns between the result's own buffer, if that is large enough, and one other.
+static ca_status scratch_for(ca_storage *result, int64_t size, int passes_left, ca_array *scratch) {
+  ca_shape shape = ca_vector_shape(size);
+  if (passes_left % 2 == 1 || result->size < size)
+    return ca_array_new(result->device, result->dtype, &shape, scratch);
+  ca_array view = ca_view_whole(result, &shape);
+  ca_array_share(&view, scratch);
+  return CA_OK;
+}
+
+// The buffer of the sink's root, as points. It is borrowed, so its references never reach 0.
+static ca_storage borrow_result(const ca_sink *sink) {
+  const ca_storage *root = &sink->root->storage;
+  ca_dtype dtype = sink->source->storage.dtype;
+  return (ca_storage){root->device, root->buffer, dtype,
+                      .size = ca_storage_bytes(root) / ca_dtype_size(dtype), .references = 1};
+}
+
+// Stockham's algorithm, with passes as its stages.
+static ca_status run_in_passes(const ca_node *node, const ca_sink *sink) {
+  const transform *transform = node->recipe;
+  const ca_fft_pass whole = whole_pass(node, sink);
+  int lengths[CA_FFT_MOST_PASSES];
+  int count = ca_fft_split(&whole.chip, transform->fft.length, lengths);
+  int64_t slab = transform->fft.length * whole.inner, size = transform->input.outer * slab;
+  ca_storage result = borrow_result(sink);
+  CA_SCOPED_ARRAY(input);
+  ca_array_share(whole.input, &input);
+  for (int64_t p = 0, done = 1; p < count; done *= lengths[p++]) {
+    CA_SCOPED_ARRAY(output);
+    ca_fft_pass pass = whole;
+    pass.length = lengths[p];
+    pass.count = size / pass.length;
+    pass.done = done;
+    pass.input = &input;
+    pass.load.inner = slab / pass.length;
+    pass.store.inner = done * whole.inner;
+    if (p > 0) pass.load.slab = pass.load.limit = slab;
+    if (p < count - 1) {
+      CA_TRY(scratch_for(&result, size, count - 1 - (int)p, &output));
+      pass.store.slab = pass.store.limit = pass.store.inner * pass.length;
+      pass.scale = 1;
+      pass.sink = NULL;
+      pass.output = &output;
+    }
+    CA_TRY(ca_fft_run_pass(&pass));
+    if (output.storage) ca_array_share(&output, &input);
+  }
+  return CA_OK;
+}
+
+static ca_status run(const ca_node *node, const ca_sink *sink) {
+  return is_one_pass(node->recipe) ? run_on_chip(node, sink) : run_in_passes(node, sink);
+}
+
+static ca_status sum_pieces(const ca_sink *sink, ca_split split, ca_array *sums) {
+  const transform *transform = sink->source->recipe;
+  ca_dtype dtype = sink->source->storage.dtype;
+  bool real_terms =
+      ca_dtype_kind(dtype) == CA_COMPLEX && sink->root->storage.dtype == ca_dtype_part(dtype);
+  if (!real_terms || !is_one_pass(transform) || !keeps_all(&transform->fft) ||
+      transform->input.inner > 1 || split.inner != ca_fft_result_length(&transform->fft))
+    return CA_OK;
+  ca_fft_pass pass = whole_pass(sink->source, sink);
+  return ca_fft_sum_pass(&pass, split.length, sums);
+}
+
+static const ca_algorithm algorithm = {.fuses_store = true, .run = run, .sum_pieces = sum_pieces};
+
+ca_status ca_fft_node(const ca_fft *fft, const ca_array *array, ca_array *result) {
+  transform transform = describe(fft, array);
+  ca_shape shape = ca_fft_result_shape(fft, array);
+  ca_algorithm_call call = {&algorithm,      ca_fft_result_dtype(fft, array), array, 1, &transform,
+                            sizeof transform};
+  return ca_node_algorithm(ca_array_device(array), &call, &shape, result);
+}
