@@ -23,7 +23,7 @@ static ca_status give_readers_a_copy(ca_storage *storage) {
   return CA_OK;
 }
 
-static ca_status check_writable(const ca_array *array) {
+ca_status ca_check_writable(const ca_array *array) {
   if (!array->read_only) return CA_OK;
   return CA_FAIL(
       ca_array_runtime(array), CA_BAD_INPUT,
@@ -32,7 +32,7 @@ static ca_status check_writable(const ca_array *array) {
 
 ca_status ca_prepare_write(const ca_array *array) {
   ca_storage *storage = array->storage;
-  CA_TRY(check_writable(array));
+  CA_TRY(ca_check_writable(array));
   CA_TRY(ca_evaluate(array));
   if (!readers_cost_less_than_a_copy(storage)) return give_readers_a_copy(storage);
   while (storage->readers) CA_TRY(ca_evaluate_node((ca_node *)storage->readers->reader));
@@ -46,18 +46,22 @@ static ca_array without_leading_ones(const ca_array *array, int ndim) {
   return view;
 }
 
-ca_status ca_assign(const ca_array *to, const ca_array *from) {
+ca_status ca_assigned_values(const ca_array *to, const ca_shape *shape, const ca_array *from,
+                             ca_array *values) {
   ca_runtime *runtime = ca_array_runtime(to);
   CA_TRY(ca_check_same_device(ca_array_device(to), from));
   if (ca_dtype_kind(from->dtype) == CA_COMPLEX && ca_dtype_kind(to->dtype) != CA_COMPLEX)
     return CA_FAIL(runtime, CA_BAD_INPUT, "complex values do not fit in %s: assign their :real()",
                    ca_dtype_name(to->dtype));
-  ca_array wide = without_leading_ones(from, to->shape.ndim);
-  CA_TRY(ca_view_broadcast(&wide, &to->shape, &wide));
-  if (ca_array_size(to) == 0) return check_writable(to);
-  // As a pending reader, the copy is kept apart from the target if they share storage.
+  ca_array wide = without_leading_ones(from, shape->ndim);
+  CA_TRY(ca_view_broadcast(&wide, shape, &wide));
+  return ca_copy_as(&wide, to->dtype, values);
+}
+
+ca_status ca_assign(const ca_array *to, const ca_array *from) {
   CA_SCOPED_ARRAY(values);
-  CA_TRY(ca_copy_as(&wide, to->dtype, &values));
+  CA_TRY(ca_assigned_values(to, &to->shape, from, &values));
+  if (ca_array_size(to) == 0) return ca_check_writable(to);
   CA_TRY(ca_prepare_write(to));
   ca_node *node = ca_pending_node(&values);
   return ca_map(&values, to, node ? ca_plan_survey(node).transposed_width : 0);

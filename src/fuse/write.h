@@ -4,10 +4,15 @@
 
 #include "fuse/node.h"
 
+ca_status ca_check_writable(const ca_array *array);
 // Gives the array a buffer that nothing pending reads. To read the old contents of that storage
 // during the write, make a lazy copy (ca_copy_as) before this call.
 ca_status ca_prepare_write(const ca_array *array);
 
+// A lazy copy of `from`, broadcast to `shape` and cast for storing in `to`. As a pending reader, it
+// is kept apart from `to` if they share storage.
+ca_status ca_assigned_values(const ca_array *to, const ca_shape *shape, const ca_array *from,
+                             ca_array *values);
 // Broadcasts and casts `from`, which may overlap `to`.
 ca_status ca_assign(const ca_array *to, const ca_array *from);
 ca_status ca_assign_scalar(const ca_array *to, const ca_scalar *value);
