@@ -34,11 +34,16 @@ INLINE ulong peek_ulong(global ulong *at) {
   return word;
 }
 #else
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 INLINE void post_uint(global uint *at, uint word) { atomic_xchg(at, word); }
 INLINE uint peek_uint(global uint *at) { return atomic_add(at, 0); }
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 INLINE void post_ulong(global ulong *at, ulong word) { atom_xchg(at, word); }
-INLINE ulong peek_ulong(global ulong *at) { return atom_add(at, 0); }
+INLINE ulong peek_ulong(global ulong *at) { return atom_add(at, 0ul); }
+#else
+INLINE void post_ulong(volatile global ulong *at, ulong word) { *at = word; }
+INLINE ulong peek_ulong(volatile global ulong *at) { return *at; }
+#endif
 #endif
 
 INLINE uint await_uint(global uint *at) {
@@ -51,6 +56,15 @@ INLINE ulong await_ulong(global ulong *at) {
   ulong word = 0;
   while (!word) word = peek_ulong(at);
   return word;
+}
+
+// A look-back that combines in the same order on every run. Tiles form blocks of GROUP. The tile
+// that closes a block posts the total of all tiles through it, and any other posts its own total.
+INLINE bool closes_block(uint tile) { return tile % GROUP == GROUP - 1; }
+
+// In order of work-items, these slots cover the tiles before `tile`. A negative one is none.
+INLINE int slot_to_await(uint tile) {
+  return LOCAL_ID <= tile % GROUP ? (int)(tile / GROUP * GROUP + LOCAL_ID) - 1 : -1;
 }
 
 #endif

@@ -55,18 +55,9 @@ static int clip(lua_State *L) {
   return 1;
 }
 
-static int where(lua_State *L) {
-  const ca_array *condition = ca_check_array(L, 1);
-  ca_value a = ca_check_value(L, 2, condition), b = ca_check_value(L, 3, condition);
-  ca_array *result = ca_push_array(L);
-  CA_CALL(L, ca_pick(condition, a, b, result));
-  return 1;
-}
-
 void ca_open_elementwise(lua_State *L) {
 #define NAMED(enumerator, name, ...) {#name, apply_named, CA_##enumerator},
-  static const ca_lua_function functions[] = {
-      {"clip", clip, 0}, {"where", where, 0}, CA_FUNCTIONS(NAMED){0}};
+  static const ca_lua_function functions[] = {{"clip", clip, 0}, CA_FUNCTIONS(NAMED){0}};
   static const ca_lua_function metamethods[] = {{"__add", apply, CA_ADD},
                                                 {"__sub", apply, CA_SUBTRACT},
                                                 {"__mul", apply, CA_MULTIPLY},

@@ -2,7 +2,10 @@
 #include "bind/arguments.h"
 
 #include "bind/module.h"
+#include "bind/selecting.h"
 #include "fuse/write.h"
+#include "ops/compact.h"
+#include "ops/scatter.h"
 
 #include <string.h>
 
@@ -55,29 +58,102 @@ static void check_entry_count(lua_State *L, const ca_array *array, lua_Integer c
     ca_raise(L, "shape %s has no axis %I to index", ca_shape_label(&array->shape).text, count);
 }
 
-static ca_array view_of_entries(lua_State *L, const ca_array *array) {
-  lua_Integer count = (lua_Integer)lua_rawlen(L, 2);
-  ca_check_list(L, 2, "the index");
-  check_entry_count(L, array, count);
-  ca_array view = *array;
-  for (int axis = 0, at = 0; axis < count; axis++) {
-    if (lua_rawgeti(L, 2, axis + 1) == LUA_TTABLE)
-      view = slice(L, array, axis, &view, at++);
-    else
-      view = ca_view_select(&view, at,
-                            check_position(L, ca_check_integer(L, -1, "an index"), array, axis));
-    lua_pop(L, 1);
-  }
-  return view;
+// A key as far as it has been read. The index arrays that it borrows stay on the Lua stack.
+typedef struct key {
+  const ca_array *array;
+  ca_selection selection; // of the view that the numbers and ranges make
+  int axis, at;           // the next axis of the array, and the view's name for it
+  int ranges, picks;      // entries that keep their axis, and the others
+  int arrays;
+} key;
+
+// As in NumPy, the axes of index arrays go first if a range stands between two picking entries.
+static void note_pick(key *key) {
+  bool together = key->picks++ == 0 || key->selection.place == key->ranges;
+  key->selection.place = together ? key->ranges : 0;
 }
 
-// The view that the key at position 2 names.
-static ca_array view_of_key(lua_State *L, const ca_array *array) {
-  if (lua_istable(L, 2)) return view_of_entries(L, array);
-  if (lua_type(L, 2) != LUA_TNUMBER)
+static void add_number(lua_State *L, key *key) {
+  int64_t index = ca_check_integer(L, -1, "an index");
+  int64_t position = check_position(L, index, key->array, key->axis++);
+  key->selection.array = ca_view_select(&key->selection.array, key->at, position);
+  note_pick(key);
+}
+
+static void add_range(lua_State *L, key *key) {
+  key->selection.array = slice(L, key->array, key->axis++, &key->selection.array, key->at++);
+  key->ranges++;
+}
+
+static void add_indices(lua_State *L, key *key, const ca_array *indices) {
+  CA_CALL(L, ca_check_indices(indices, &key->array->shape, key->axis));
+  key->selection.indices[key->at++] = indices;
+  key->axis++;
+}
+
+static void check_mask(lua_State *L, const ca_array *array, int axis, const ca_array *mask) {
+  bool fits = mask->shape.ndim > 0 && axis + mask->shape.ndim <= array->shape.ndim;
+  for (int a = 0; fits && a < mask->shape.ndim; a++)
+    fits = mask->shape.dims[a] == array->shape.dims[axis + a];
+  if (!fits)
+    ca_raise(L, "a mask of shape %s does not match shape %s from axis %d",
+             ca_shape_label(&mask->shape).text, ca_shape_label(&array->shape).text, axis + 1);
+}
+
+// Makes one axis of `count` neighbours, if their layout allows it.
+static bool merge_axes(ca_array *view, int first, int count) {
+  ca_array merged = *view;
+  for (int a = 1; a < count; a++) merged = ca_view_select(&merged, first, 0);
+  merged.shape.dims[first] = ca_shape_split(&view->shape, first, first + count - 1).length;
+  return ca_view_reshape(view, &merged.shape, view);
+}
+
+static void add_mask(lua_State *L, key *key, const ca_array *mask) {
+  check_mask(L, key->array, key->axis, mask);
+  int count = merge_axes(&key->selection.array, key->at, mask->shape.ndim) ? 1 : mask->shape.ndim;
+  ca_array *indices[CA_MOST_AXES] = {0};
+  for (int a = 0; a < count; a++) key->selection.indices[key->at++] = indices[a] = ca_push_array(L);
+  CA_CALL(L, count == 1 ? ca_where(mask, indices[0]) : ca_nonzero(mask, indices));
+  key->axis += mask->shape.ndim;
+}
+
+// Takes the entry on top of the stack.
+static void add_entry(lua_State *L, key *key) {
+  check_entry_count(L, key->array, key->axis + 1);
+  const ca_array *array = ca_test_array(L, -1);
+  if (!array) {
+    (lua_istable(L, -1) ? add_range : add_number)(L, key);
+    lua_pop(L, 1);
+    return;
+  }
+  luaL_checkstack(L, LUA_MINSTACK + CA_MOST_AXES, NULL);
+  (array->dtype == CA_BOOL ? add_mask : add_indices)(L, key, array);
+  key->selection.distinct = key->arrays++ == 0 && array->dtype == CA_BOOL;
+  note_pick(key);
+}
+
+// Reads the key at position 2.
+static void read_key(lua_State *L, const ca_array *array, key *key) {
+  *key = (struct key){.array = array, .selection.array = *array};
+  if (lua_istable(L, 2)) {
+    ca_check_list(L, 2, "the index");
+    for (lua_Integer entry = 1; entry <= (lua_Integer)lua_rawlen(L, 2); entry++) {
+      lua_rawgeti(L, 2, entry);
+      add_entry(L, key);
+    }
+    return;
+  }
+  if (lua_type(L, 2) != LUA_TNUMBER && !ca_is_array(L, 2))
     ca_raise(L, "an index is a number, a table or an array, not %s", ca_describe(L, 2));
-  check_entry_count(L, array, 1);
-  return ca_view_select(array, 0, check_position(L, ca_check_integer(L, 2, "an index"), array, 0));
+  lua_pushvalue(L, 2);
+  add_entry(L, key);
+}
+
+// The key, if it is a mask of the whole shape, which needs no indices.
+static const ca_array *whole_mask(lua_State *L, const ca_array *array) {
+  const ca_array *mask = ca_test_array(L, 2);
+  return mask && mask->dtype == CA_BOOL && ca_shape_equal(&mask->shape, &array->shape) ? mask
+                                                                                       : NULL;
 }
 
 static int get_named(lua_State *L) {
@@ -95,17 +171,33 @@ static int get(lua_State *L) {
   bool ends_ipairs = lua_type(L, 2) == LUA_TNUMBER && array->shape.ndim > 0 &&
                      lua_tointeger(L, 2) == array->shape.dims[0] + 1;
   if (ends_ipairs) return 0;
-  ca_array view = view_of_key(L, array);
-  if (view.shape.ndim > 0) return ca_return_view(L, &view);
-  ca_push_item(L, &view);
+  const ca_array *mask = whole_mask(L, array);
+  if (mask) {
+    ca_array *result = ca_push_array(L);
+    CA_CALL(L, ca_compact(array, mask, result));
+    return 1;
+  }
+  key key;
+  read_key(L, array, &key);
+  if (key.arrays) return ca_return_gathered(L, &key.selection);
+  if (key.selection.array.shape.ndim > 0) return ca_return_view(L, &key.selection.array);
+  ca_push_item(L, &key.selection.array);
   return 1;
 }
 
 static int set(lua_State *L) {
-  const ca_array *array = ca_check_array(L, 1);
-  ca_array view = view_of_key(L, array);
+  const ca_array *array = ca_check_array(L, 1), *mask = whole_mask(L, array);
   ca_value value = ca_check_assigned(L, 3, array);
-  CA_CALL(L, value.array ? ca_assign(&view, value.array) : ca_assign_scalar(&view, &value.scalar));
+  if (mask && (!value.array || ca_array_size(value.array) == 1)) {
+    CA_CALL(L, ca_fill_where(array, mask, value));
+    return 0;
+  }
+  key key;
+  read_key(L, array, &key);
+  const ca_array *view = &key.selection.array;
+  CA_CALL(L, key.arrays    ? ca_scatter(&key.selection, value)
+             : value.array ? ca_assign(view, value.array)
+                           : ca_assign_scalar(view, &value.scalar));
   return 0;
 }
 

@@ -1,0 +1,23 @@
+// Stores or adds values at offsets, in no particular order. A negative offset is skipped.
+#if ${adds}
+#include "scatter/atomic.cl"
+#endif
+#define LANES values_LANES
+
+KERNEL scatter_parallel(global values_element_t *target, index_t size, index_t span, HOLES) {
+  index_t first = GROUP_ID * span, end = min(first + span, size);
+  NO_UNROLL for (index_t i = first + LOCAL_ID * LANES; i < end; i += GROUP * LANES) {
+    long at[LANES];
+    values_element_t elements[LANES];
+    offsets_fn(unpack)(offsets(i), at);
+    values_fn(unpack)(values(i), elements);
+    for (uint lane = 0; lane < min(end - i, (index_t)LANES); lane++) {
+      if (at[lane] < 0) continue;
+#if ${adds}
+      add_atomically(target + at[lane], elements[lane]);
+#else
+      target[at[lane]] = elements[lane];
+#endif
+    }
+  }
+}
