@@ -1,0 +1,85 @@
+local ca = require "clarray"
+local support = require "spec.support"
+local together = require "spec.support.together"
+
+-- Lua's own 64-bit arithmetic is the reference, cut down to the dtype's width.
+local function cases_for(bits, signed)
+  local function wrap(value)
+    local excess = 64 - bits
+    return signed and (value << excess) // (1 << excess) or value << excess >> excess
+  end
+  local function less(a, b)
+    return signed and a < b or not signed and math.ult(a, b)
+  end
+  local function quotient(a, b)
+    if b == 0 or signed then
+      return b == 0 and 0 or a // b
+    elseif b < 0 then
+      return less(a, b) and 0 or 1
+    end
+    local estimate = (a >> 1) // b << 1
+    return less(a - estimate * b, b) and estimate or estimate + 1
+  end
+  local function shifted_right(a, b)
+    b = (b < 0 or b > 63) and 64 or b
+    return signed and a < 0 and ~(~a >> b) or a >> b
+  end
+  local function shared(name, fn)
+    return { name, fn, function(a, b) return wrap(fn(a, b)) end }
+  end
+  return {
+    shared("+", function(a, b) return a + b end),
+    shared("-", function(a, b) return a - b end),
+    shared("*", function(a, b) return a * b end),
+    shared("unary", function(a, b) return -a ~ ~b end),
+    shared("bits", function(a, b) return (a & b) + (a | 5) end),
+    { "//", function(a, b) return a // b end, function(a, b) return wrap(quotient(a, b)) end },
+    { "%", function(a, b) return a % b end, function(a, b) return b == 0 and 0 or a - quotient(a, b) * b end },
+    { "<<", function(a, b) return a << b end, function(a, b) return b < 0 and 0 or wrap(a << b) end },
+    { ">>", function(a, b) return a >> b end, shifted_right },
+    { "minimum", ca.minimum, function(a, b) return less(a, b) and a or b end },
+    { "maximum", ca.maximum, function(a, b) return less(a, b) and b or a end },
+    { "abs", ca.abs, function(a) return less(a, 0) and wrap(-a) or a end },
+    { "sign", ca.sign, function(a) return less(a, 0) and -1 or a == 0 and 0 or 1 end },
+    { "le", ca.le, function(a, b) return less(b, a) and 0 or 1 end },
+  }, wrap
+end
+
+describe("integer operators", function()
+  for _, dtype in ipairs(support.integer_dtypes) do
+    it("agree with Lua's on " .. dtype .. ", at the extremes too", function()
+      local bits = tonumber(dtype:match "%d+")
+      local cases, wrap = cases_for(bits, not dtype:find "^u")
+      local edges, left, right = { 0, 1, -1, 3, 7, -7, 100, bits - 1, bits, 1 << bits - 1, (1 << bits - 1) - 1 }, {}, {}
+      for _, a in ipairs(edges) do
+        for _, b in ipairs(edges) do
+          left[#left + 1], right[#right + 1] = wrap(a), wrap(b)
+        end
+      end
+      together(dtype, { left, right }, cases)
+    end)
+  end
+
+  it("are logical on bool", function()
+    together("bool", { { false, false, true, true }, { false, true, false, true } }, {
+      { "&", function(a, b) return a & b end, function(a, b) return a and b end },
+      { "|", function(a, b) return a | b end, function(a, b) return a or b end },
+      { "xor", function(a, b) return a ~ b end, function(a, b) return a ~= b end },
+      { "not", function(a) return ~a end, function(a) return not a end },
+      { "+", function(a, b) return a + b end, function(a, b) return a or b end },
+      { "*", function(a, b) return a * b end, function(a, b) return a and b end },
+    })
+  end)
+
+  it("give exact whole powers and quotients as floats", function()
+    support.same({ 1, 27, 3125, 0.25, -8 }, ca.array { 0, 3, 5, 2, -2 } ^ { 0, 3, 5, -2, 3 })
+    support.same({ 3.5, math.huge }, 7 / ca.array { 2, 0 })
+  end)
+
+  it("clip to limits, even ones that the dtype cannot hold", function()
+    local bytes = ca.array({ 0, 9, 255 }, { dtype = "uint8" })
+    support.same({ 2, 9, 10 }, bytes:clip(2, 10))
+    support.same({ 0, 9, 255 }, bytes:clip(-5, 300))
+    support.same({ 0, 8.5, 8.5 }, bytes:clip(nil, 8.5))
+  end)
+end)
