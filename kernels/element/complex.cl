@@ -74,7 +74,7 @@ INLINE T FN(where)(BOOLS condition, T a, T b) {
 INLINE R FN(real)(T a) { return a.re; }
 INLINE R FN(imag)(T a) { return a.im; }
 INLINE R FN(abs)(T a) { return PART_FN(hypot)(a.re, a.im); }
-INLINE R FN(angle)(T a) { return atan2(a.im, a.re); }
+INLINE R FN(angle)(T a) { return PART_FN(atan2)(a.im, a.re); }
 INLINE T FN(conj)(T a) { return FN(complex)(a.re, PART_FN(negative)(a.im)); }
 INLINE T FN(negative)(T a) { return FN(complex)(PART_FN(negative)(a.re), PART_FN(negative)(a.im)); }
 INLINE T FN(round)(T a) { return FN(complex)(rint(a.re), rint(a.im)); }

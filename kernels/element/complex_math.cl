@@ -33,23 +33,23 @@ INLINE T FN(sqrt)(T a) {
 }
 
 INLINE T FN(exp)(T a) {
-  R size = exp(a.re);
-  return FN(complex)(size * cos(a.im), FN(weighted)(size, sin(a.im)));
+  R size = PART_FN(exp)(a.re);
+  return FN(complex)(size * PART_FN(cos)(a.im), FN(weighted)(size, PART_FN(sin)(a.im)));
 }
 
 INLINE T FN(expm1)(T a) {
-  R half_sine = sin(a.im * (R)(0.5f));
-  return FN(complex)(expm1(a.re) * cos(a.im) - (R)(2) * half_sine * half_sine,
-                     FN(weighted)(exp(a.re), sin(a.im)));
+  R half_sine = PART_FN(sin)(a.im * (R)(0.5f));
+  return FN(complex)(PART_FN(expm1)(a.re) * PART_FN(cos)(a.im) - (R)(2) * half_sine * half_sine,
+                     FN(weighted)(PART_FN(exp)(a.re), PART_FN(sin)(a.im)));
 }
 
-INLINE T FN(log)(T a) { return FN(complex)(log(FN(abs)(a)), FN(angle)(a)); }
+INLINE T FN(log)(T a) { return FN(complex)(PART_FN(log)(FN(abs)(a)), FN(angle)(a)); }
 INLINE T FN(log2)(T a) { return FN(scaled)(FN(log)(a), CONSTANT(M_LOG2E)); }
 INLINE T FN(log10)(T a) { return FN(scaled)(FN(log)(a), CONSTANT(M_LOG10E)); }
 
 INLINE T FN(log1p)(T a) {
   T rounded = FN(log)(FN(complex)(a.re + (R)(1), a.im));
-  R near_zero = (R)(0.5f) * log1p(a.re * (a.re + (R)(2)) + a.im * a.im);
+  R near_zero = (R)(0.5f) * PART_FN(log1p)(a.re * (a.re + (R)(2)) + a.im * a.im);
   return FN(complex)(FN(abs)(a) < (R)(0.5f) ? near_zero : rounded.re, rounded.im);
 }
 
@@ -72,17 +72,20 @@ INLINE T FN(power)(T a, T b) {
 }
 
 INLINE T FN(sinh)(T a) {
-  return FN(complex)(sinh(a.re) * cos(a.im), FN(weighted)(cosh(a.re), sin(a.im)));
+  return FN(complex)(PART_FN(sinh)(a.re) * PART_FN(cos)(a.im),
+                     FN(weighted)(PART_FN(cosh)(a.re), PART_FN(sin)(a.im)));
 }
 INLINE T FN(cosh)(T a) {
-  return FN(complex)(cosh(a.re) * cos(a.im), FN(weighted)(sinh(a.re), sin(a.im)));
+  return FN(complex)(PART_FN(cosh)(a.re) * PART_FN(cos)(a.im),
+                     FN(weighted)(PART_FN(sinh)(a.re), PART_FN(sin)(a.im)));
 }
 
 // Beyond 20 the result is 1 to within a rounding, and soon the squares would overflow.
 INLINE T FN(tanh)(T a) {
-  R across = sinh(PART_FN(minimum)(fabs(a.re), (R)(20))), sine = sin(a.im), cosine = cos(a.im);
+  R across = PART_FN(sinh)(PART_FN(minimum)(fabs(a.re), (R)(20))), sine = PART_FN(sin)(a.im),
+    cosine = PART_FN(cos)(a.im);
   R bottom = across * across + cosine * cosine;
-  R fade = exp((R)(-2) * PART_FN(maximum)(fabs(a.re) - (R)(20), (R)(0)));
+  R fade = PART_FN(exp)((R)(-2) * PART_FN(maximum)(fabs(a.re) - (R)(20), (R)(0)));
   return FN(complex)(copysign(across * sqrt((R)(1) + across * across) / bottom, a.re),
                      sine * cosine / bottom * fade);
 }
@@ -99,14 +102,14 @@ INLINE T FN(root_above)(T a) { return FN(sqrt)(FN(complex)((R)(1) + a.re, a.im))
 
 INLINE T FN(asin)(T a) {
   T below = FN(root_below)(a), above = FN(root_above)(a);
-  return FN(complex)(atan2(a.re, below.re * above.re - below.im * above.im),
-                     asinh(below.re * above.im - below.im * above.re));
+  return FN(complex)(PART_FN(atan2)(a.re, below.re * above.re - below.im * above.im),
+                     PART_FN(asinh)(below.re * above.im - below.im * above.re));
 }
 
 INLINE T FN(acos)(T a) {
   T below = FN(root_below)(a), above = FN(root_above)(a);
-  return FN(complex)((R)(2) * atan2(below.re, above.re),
-                     asinh(above.re * below.im - above.im * below.re));
+  return FN(complex)((R)(2) * PART_FN(atan2)(below.re, above.re),
+                     PART_FN(asinh)(above.re * below.im - above.im * below.re));
 }
 
 INLINE T FN(atan)(T a) {

@@ -21,17 +21,6 @@ INLINE T FN(floor_divide)(T a, T b) { return floor(a / b); }
 INLINE BOOLS FN(isinf)(T a) { return TRUTH(fabs(a) == (T)(INFINITY)); }
 INLINE BOOLS FN(isfinite)(T a) { return TRUTH(fabs(a) < (T)(INFINITY)); }
 
-INLINE T FN(modulo)(T a, T b) {
-  T remainder = fmod(a, b);
-  return (remainder != (T)(0)) & ((remainder < (T)(0)) != (b < (T)(0))) ? remainder + b : remainder;
-}
-
-// A driver's pow may miss by an ulp, which shows in 3 ^ 3.
-INLINE T FN(power)(T a, T b) {
-  T result = pow(a, b);
-  return (rint(a) == a) & (rint(b) == b) & (b >= (T)(0)) ? rint(result) : result;
-}
-
 // Scaling by a power of two keeps the squares in range, at a fraction of the built-in's cost.
 INLINE T FN(hypot)(T a, T b) {
 #if BITS == 32
@@ -46,24 +35,7 @@ INLINE T FN(hypot)(T a, T b) {
   return (x == (T)(INFINITY)) | (y == (T)(INFINITY)) ? (T)(INFINITY) : length;
 }
 
-INLINE T FN(exp)(T a) { return exp(a); }
-INLINE T FN(expm1)(T a) { return expm1(a); }
-INLINE T FN(log)(T a) { return log(a); }
-INLINE T FN(log1p)(T a) { return log1p(a); }
-INLINE T FN(log2)(T a) { return log2(a); }
-INLINE T FN(log10)(T a) { return log10(a); }
-INLINE T FN(sin)(T a) { return sin(a); }
-INLINE T FN(cos)(T a) { return cos(a); }
-INLINE T FN(tan)(T a) { return tan(a); }
-INLINE T FN(asin)(T a) { return asin(a); }
-INLINE T FN(acos)(T a) { return acos(a); }
-INLINE T FN(atan)(T a) { return atan(a); }
-INLINE T FN(atan2)(T a, T b) { return atan2(a, b); }
-INLINE T FN(sinh)(T a) { return sinh(a); }
-INLINE T FN(cosh)(T a) { return cosh(a); }
-INLINE T FN(tanh)(T a) { return tanh(a); }
-INLINE T FN(erf)(T a) { return erf(a); }
-INLINE T FN(angle)(T a) { return atan2((T)(0), a); }
+#include "element/real_math.cl"
 
 #undef AS_REAL
 #undef AS_MASK

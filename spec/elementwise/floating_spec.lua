@@ -88,6 +88,16 @@ for _, dtype in ipairs(support.real_dtypes) do
       }, TOLERANCE[dtype])
     end)
 
+    it("is right beside huge and infinite neighbours", function()
+      local left, right = { 1e-20, 2.0 ^ 100, -0.001, inf, 91, nan, 2 }, { 3, 0x3p-100, 0, 1, 0.375, 2, -2 }
+      left = support.list(#left, function(i) return support.to_float32(left[i]) end)
+      together(dtype, { left, right }, {
+        { "sin", function(a) return a:sin() / a end, function(a) return math.sin(a) / a end },
+        shared("%", function(a, b) return a % b / b end),
+        shared("^", function(a, b) return a ^ b end),
+      }, TOLERANCE[dtype])
+    end)
+
     it("keeps hypot in range", function()
       local scale = dtype == "float32" and 2.0 ^ 120 or 2.0 ^ 1000
       local a = ca.array({ 3 * scale, 3 / scale, 0, inf, nan }, { dtype = dtype })

@@ -39,8 +39,8 @@ local function cases_for(bits, signed)
     { ">>", function(a, b) return a >> b end, shifted_right },
     { "minimum", ca.minimum, function(a, b) return less(a, b) and a or b end },
     { "maximum", ca.maximum, function(a, b) return less(a, b) and b or a end },
-    { "abs", ca.abs, function(a) return less(a, 0) and wrap(-a) or a end },
-    { "sign", ca.sign, function(a) return less(a, 0) and -1 or a == 0 and 0 or 1 end },
+    { "abs", function(a) return a:abs() end, function(a) return less(a, 0) and wrap(-a) or a end },
+    { "sign", function(a) return a:sign() end, function(a) return less(a, 0) and -1 or a == 0 and 0 or 1 end },
     { "le", ca.le, function(a, b) return less(b, a) and 0 or 1 end },
   }, wrap
 end

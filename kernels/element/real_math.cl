@@ -1,0 +1,74 @@
+// The driver's maths functions, guarded so that no lane's result depends on its neighbours.
+
+#if LANES == 1
+#define ANY(comparison) (comparison)
+#else
+#define ANY(comparison) any(comparison)
+#endif
+
+// In PoCL, one large angle in a vector spoils the small ones.
+#if POCL && LANES > 1
+#define OF_ANGLE(f, a)                                                                             \
+  MASK large = !(fabs(a) < (T)(BITS == 32 ? 0x1p23f : 0x1p30f));                                   \
+  T small = large ? (T)(0) : a, result = f(small);                                                 \
+  if (ANY(large)) result = large ? f(a) : result;                                                  \
+  return result
+#else
+#define OF_ANGLE(f, a) return f(a)
+#endif
+
+INLINE T FN(sin)(T a) { OF_ANGLE(sin, a); }
+INLINE T FN(cos)(T a) { OF_ANGLE(cos, a); }
+INLINE T FN(tan)(T a) { OF_ANGLE(tan, a); }
+INLINE T FN(exp)(T a) { return exp(a); }
+INLINE T FN(expm1)(T a) { return expm1(a); }
+INLINE T FN(log)(T a) { return log(a); }
+INLINE T FN(log1p)(T a) { return log1p(a); }
+INLINE T FN(log2)(T a) { return log2(a); }
+INLINE T FN(log10)(T a) { return log10(a); }
+INLINE T FN(asin)(T a) { return asin(a); }
+INLINE T FN(acos)(T a) { return acos(a); }
+INLINE T FN(atan)(T a) { return atan(a); }
+INLINE T FN(sinh)(T a) { return sinh(a); }
+INLINE T FN(cosh)(T a) { return cosh(a); }
+INLINE T FN(tanh)(T a) { return tanh(a); }
+INLINE T FN(asinh)(T a) { return asinh(a); }
+INLINE T FN(erf)(T a) { return erf(a); }
+INLINE T FN(atan2)(T a, T b) { return atan2(a, b); }
+INLINE T FN(angle)(T a) { return FN(atan2)((T)(0), a); }
+
+// A driver's pow may miss by an ulp, which shows in 3 ^ 3.
+INLINE T FN(power)(T a, T b) {
+#if POCL && BITS == 64 && LANES == 16
+  // PoCL's pow of eight doubles gives garbage with AVX-512.
+  T result = (T)(pow(a.lo.lo, b.lo.lo), pow(a.lo.hi, b.lo.hi), pow(a.hi.lo, b.hi.lo),
+                 pow(a.hi.hi, b.hi.hi));
+#elif POCL && BITS == 64 && LANES == 8
+  T result = (T)(pow(a.lo, b.lo), pow(a.hi, b.hi));
+#else
+  T result = pow(a, b);
+#endif
+  return (rint(a) == a) & (rint(b) == b) & (b >= (T)(0)) ? rint(result) : result;
+}
+
+// What is left of `size` after whole multiples of `unit`, exactly, if fewer than 2^22 fit.
+INLINE T FN(left_over)(T size, T unit) {
+  T rest = fma(-floor(size / unit), unit, size);
+  return size < unit ? size : rest < (T)(0) ? rest + unit : rest;
+}
+
+// Not the driver's fmod, which is slow, and in PoCL can loop for ever.
+INLINE T FN(modulo)(T a, T b) {
+  const T step = (T)(0x1p20f);
+  T unit = fabs(b), rest = (fabs(a) < (T)(INFINITY)) & (unit > (T)(0)) ? fabs(a) : (T)(NAN);
+  while (ANY(rest > unit * step)) {
+    T coarse = unit;
+    while (ANY(rest > coarse * step)) coarse = rest > coarse * step ? coarse * step : coarse;
+    rest = FN(left_over)(rest, coarse);
+  }
+  rest = copysign(FN(left_over)(rest, unit), a);
+  return (rest != (T)(0)) & ((rest < (T)(0)) != (b < (T)(0))) ? rest + b : rest;
+}
+
+#undef ANY
+#undef OF_ANGLE
