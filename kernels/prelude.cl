@@ -11,12 +11,26 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+// Oclgrind ignores -w, and counts warnings on stderr.
+#pragma clang diagnostic ignored "-Weverything"
+
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define POCL 1
+#else
+#define POCL 0
+#endif
+
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #define PASTE_TOKENS(a, b) a##b
 #define PASTE(a, b) PASTE_TOKENS(a, b)
+
+// Oclgrind, which compiles to SPIR, aborts on what LLVM leaves of an inlined `restrict`.
+#ifdef __SPIR__
+#define restrict
+#endif
 
 #define KIND_BOOLEAN 0
 #define KIND_INTEGER 1

@@ -3,7 +3,7 @@
 #define LANES load_LANES
 #define NO_PLACE ((place_element_t)(~0ul >> (65 - 8 * sizeof(place_element_t))))
 // Adding in runs, and then adding the runs, keeps a float sum's error near that of a pairwise sum.
-#define RUN 32
+#define RUN 16
 
 #define VALUE(name) load_##name
 #define PLACE(name) place_##name

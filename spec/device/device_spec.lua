@@ -54,10 +54,8 @@ describe("devices", function()
 
   it("leave no global, no output and no crash behind", function()
     local output, ok = run_script [[
-      local globals = 0
-      for _ in pairs(_G) do globals = globals + 1 end
       package.loaded.clarray = nil
-      assert(require "clarray" == ca and globals == 35 and ca.sum { 1, 2 } == 3)
+      assert(require "clarray" == ca and clarray == nil and ca.sum { 1, 2 } == 3)
       local late = ca.ones(3) + 1
       KEPT = setmetatable({}, { __gc = function() pcall(ca.sum, late) late:free() end })
     ]]

@@ -5,8 +5,7 @@ enum {
   SPANS_FOR_EACH_CORE = 16, // evens out cores that are busy with something else
   LEAST_TILED_WIDTH = 64,   // narrower rows stay in the cache without tiles
   TILE = 64,
-  WIDEST_GPU_STORE =
-      16, // bytes; a wider one is split into stores that each half fill their sectors
+  WIDEST_GPU_STORE = 16, // bytes; a wider one is split, and half fills its sectors
 };
 
 int64_t ca_stream_span(const ca_profile *profile, int64_t size) {

@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum {
-  MOST_STEPS = 1024,   // additions in a row into one total, which bounds the rounding error
+  MOST_STEPS = 256,    // additions in a row into one total, which bounds the rounding error
   LEAST_GPU_STEPS = 4, // fewer do not pay for a second pass
   GPU_GROUPS_FOR_EACH_UNIT = 16,
   CPU_GROUPS_FOR_EACH_UNIT = 8,
@@ -74,7 +74,7 @@ static void plan_pass(pass *pass, const ca_profile *profile) {
   int64_t wanted_chunks = ca_divide_up(wanted_groups * teams, split.outer * pass->blocks);
   int64_t least_span = cpu ? LEAST_CPU_WORK / width : step * LEAST_GPU_STEPS * (rows ? 2 : 8);
   int64_t span = ca_max(ca_divide_up(split.length, wanted_chunks), least_span);
-  pass->span = ca_min(ca_round_up(span, step), step * MOST_STEPS * (cpu && rows ? 2 : 1));
+  pass->span = ca_min(ca_round_up(span, step), step * MOST_STEPS * (rows ? 1 : 4));
   pass->chunks = ca_divide_up(split.length, pass->span);
   int64_t pieces = split.outer * pass->chunks * pass->blocks;
   int64_t least_rounds = LEAST_CPU_WORK / (ca_min(pass->span, split.length) * width);
