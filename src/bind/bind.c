@@ -67,6 +67,11 @@ void ca_raise(lua_State *L, const char *format, ...) {
   __builtin_unreachable();
 }
 
+void ca_check_trusted(lua_State *L, const char *what) {
+  if (ca_binding_of(L)->runtime.restricted)
+    ca_raise(L, "%s is not allowed: the host runs this script in restricted mode", what);
+}
+
 // The collector sees a small userdata for any array, so device bytes set a pace of their own.
 static void collect(lua_State *L, bool device_is_full) {
   ca_binding *binding = ca_binding_of(L);

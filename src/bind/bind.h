@@ -45,6 +45,9 @@ ca_device *ca_current_device(lua_State *L);
 // Raises "name: message" at the user's line. The format is lua_pushfstring's.
 _Noreturn void ca_raise(lua_State *L, const char *format, ...);
 
+// Raises in restricted mode. `what` starts the message: "reading files".
+void ca_check_trusted(lua_State *L, const char *what);
+
 // Raises a failure, unless collecting garbage makes it worth another try.
 bool ca_should_retry(lua_State *L, ca_status status, int attempt);
 

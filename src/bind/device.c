@@ -110,6 +110,7 @@ static int stats(lua_State *L) {
 }
 
 static int tune(lua_State *L) {
+  if (!lua_isnoneornil(L, 1)) ca_check_trusted(L, "changing a device's settings");
   ca_device *device = ca_current_device(L);
   lua_settop(L, 1);
   lua_newtable(L);

@@ -51,6 +51,7 @@ static bool has_extension(const char *path, const char *extension) {
 }
 
 static int load(lua_State *L) {
+  ca_check_trusted(L, "reading a file");
   const char *path = ca_check_string(L, 1, "the path");
   if (strlen(path) != lua_rawlen(L, 1)) ca_raise(L, "the path holds a zero byte");
   for (int f = 0; f < CA_COUNT(formats); f++)

@@ -17,6 +17,7 @@ struct ca_runtime {
   ca_device *devices;
   int device_count;
   ca_device *current;
+  bool restricted; // the host does not trust its script
   ca_stats stats;
   struct ca_storage *pending; // every storage that is yet to be computed
   uint64_t clock;             // stamps walks over the graph
