@@ -4,6 +4,7 @@
 # make test       SPEC=files or folders; installs missing system packages first
 # make spec       as `test`, but installs nothing
 # make bench      ONLY=patterns; see bench/README.md
+# make sort-huge  sorts more than 2^31 elements, on a device with 64 GiB
 # make dieharder  TESTS=numbers or all; see docs/random.md
 # make lint       FILES=...; installs missing tools first
 # make format     FILES=...
@@ -44,7 +45,7 @@ TOOLS = CC='$(CC)' LUA='$(LUA)' PROJECT_CFLAGS='$(PROJECT_CFLAGS)' LDFLAGS='$(LD
 # A second make sees the packages that were installed after this one started.
 MAKE_AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
-.PHONY: all install install-module demo test spec bench dieharder test-install lint format clean FORCE
+.PHONY: all install install-module demo test spec bench sort-huge dieharder test-install lint format clean FORCE
 .DELETE_ON_ERROR:
 
 all: build/clarray.so build/libclarray.so build/libclarray.a
@@ -113,6 +114,9 @@ spec: build/clarray.so $(SPEC_BINARIES) $(GERMAN_LOCALE)
 
 bench: build/clarray.so
 	@LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" $(LUA) bench/run.lua $(ONLY)
+
+sort-huge: build/clarray.so
+	LUA_CPATH_5_4='build/?.so' $(LUA) spec/sort/huge.lua
 
 dieharder:
 	@$(TOOLS) scripts/packages install build run dieharder

@@ -1,0 +1,22 @@
+// What the kernels of the radix sort share. It takes a byte of the keys at a time, lowest first.
+#include "sort/key.cl"
+
+#define DIGITS 256
+#define KEY_BYTES (KEY_BITS / 8)
+// How many keys of a row have each digit in a byte.
+#define TOTALS(state, row, byte)                                                                   \
+  ((global ulong *)(state + HEADER_WORDS) + ((size_t)(row)*KEY_BYTES + (byte)) * DIGITS)
+
+// The words before the totals: the bits that some key has, those that some key lacks, and a counter
+// of tiles for each pass.
+#define ONES_AT 0
+#define ZEROS_AT 2
+#define TICKETS_AT 4
+#define HEADER_WORDS 16
+
+// Between passes a narrow key takes no more room than its element.
+#if KEY_BITS <= 16 && !WITH_PLACES
+typedef ushort stored_t;
+#else
+typedef item_t stored_t;
+#endif
