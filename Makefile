@@ -103,12 +103,12 @@ install: all install-module
 
 demo:
 	@$(TOOLS) scripts/packages install build run
-	@$(MAKE_AGAIN) -s build/clarray.so
+	+@$(MAKE_AGAIN) -s build/clarray.so
 	LUA_CPATH_5_4='build/?.so' $(LUA) examples/spectrum.lua $(if $(FILE),"$$FILE")
 
 test:
 	@$(TOOLS) scripts/packages install build run test
-	@$(MAKE_AGAIN) -s spec
+	+@$(MAKE_AGAIN) -s spec
 
 spec: build/clarray.so $(SPEC_BINARIES) $(GERMAN_LOCALE)
 	@$(TOOLS) scripts/run-specs $(SPEC)
@@ -125,7 +125,7 @@ differential: build/clarray.so
 
 dieharder:
 	@$(TOOLS) scripts/packages install build run dieharder
-	@$(MAKE_AGAIN) -s build/clarray.so
+	+@$(MAKE_AGAIN) -s build/clarray.so
 	@LUA_CPATH_5_4='build/?.so' $(TOOLS) scripts/dieharder $(TESTS)
 
 test-install:
