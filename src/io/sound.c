@@ -1,11 +1,9 @@
 #include "io/sound.h"
 
-#include "device/runtime.h"
+#include "io/file.h"
+#include "io/libsndfile.h"
 
-#include <dlfcn.h>
-#include <errno.h>
 #include <fcntl.h>
-#include <sndfile.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -21,20 +19,8 @@ const char *const ca_sound_extensions[] = {"wav",  "flac", "ogg",  "oga", "opus"
                                            "voc",  "sph",  "nist", "avr", "htk",  "iff", "svx",
                                            "paf",  "pvf",  "sds",  "sf",  "wve",  "xi",  NULL};
 
-#define SNDFILE_FUNCTIONS(X)                                                                       \
-  X(sf_open_fd);                                                                                   \
-  X(sf_close);                                                                                     \
-  X(sf_error);                                                                                     \
-  X(sf_strerror);                                                                                  \
-  X(sf_command);                                                                                   \
-  X(sf_readf_short);                                                                               \
-  X(sf_readf_int);                                                                                 \
-  X(sf_readf_float);                                                                               \
-  X(sf_readf_double)
-
 typedef struct reader {
-#define DECLARE(name) __typeof__(name) *name
-  SNDFILE_FUNCTIONS(DECLARE);
+  libsndfile lib;
   ca_runtime *runtime;
   ca_sound_options options;
   int descriptor; // `file` owns it
@@ -48,24 +34,13 @@ bool ca_sound_has_dtype(ca_dtype dtype) {
   return dtype == CA_INT16 || dtype == CA_INT32 || ca_dtype_kind(dtype) == CA_REAL;
 }
 
-// Opened at first use, so that a host which loads no sound needs no libsndfile. It stays mapped.
-static ca_status open_library(reader *self) {
-  void *library = dlopen("libsndfile.so.1", RTLD_NOW | RTLD_NODELETE);
-  if (!library)
-    return CA_FAIL(self->runtime, CA_BAD_INPUT, "sound needs libsndfile1: %s", dlerror());
-#define LOOK_UP(name) self->name = dlsym(library, #name)
-  SNDFILE_FUNCTIONS(LOOK_UP);
-  dlclose(library);
-  return CA_OK;
-}
-
 // Given the path, libsndfile would hand any file named *.mp3 to a decoder that prints.
 static ca_status open_file(reader *self, const char *path) {
   self->descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (self->descriptor < 0) return CA_FAIL(self->runtime, CA_BAD_INPUT, "%s", strerror(errno));
-  self->file = self->sf_open_fd(self->descriptor, SFM_READ, &self->info, SF_TRUE);
+  if (self->descriptor < 0) return ca_system_failure(self->runtime);
+  self->file = self->lib.sf_open_fd(self->descriptor, SFM_READ, &self->info, SF_TRUE);
   if (self->file) return CA_OK;
-  return CA_FAIL(self->runtime, CA_BAD_INPUT, "not a sound file: %s", self->sf_strerror(NULL));
+  return CA_FAIL(self->runtime, CA_BAD_INPUT, "not a sound file: %s", self->lib.sf_strerror(NULL));
 }
 
 // libsndfile shortens a claim that the file can't hold, and says so only in its log, with a line
@@ -74,7 +49,7 @@ static bool claims_too_much(const reader *self) {
   static const char *const labels[] = {"\ndata", "\n SSND", "\n  Data Size", "\nriff", "\nRIFF"};
   static const char remark[] = " (should be ";
   char log[LOG_BYTES];
-  self->sf_command(self->file, SFC_GET_LOG_INFO, log, sizeof log);
+  self->lib.sf_command(self->file, SFC_GET_LOG_INFO, log, sizeof log);
   // Whole files often get the last one wrong, so it counts only when no frame was found.
   for (int i = 0; i < CA_COUNT(labels) - (self->frames > 0); i++) {
     char *at = strstr(log, labels[i]);
@@ -90,10 +65,10 @@ static bool claims_too_much(const reader *self) {
 
 static sf_count_t read_block(const reader *self, void *into, sf_count_t frames) {
   switch (self->options.dtype) {
-  case CA_INT16: return self->sf_readf_short(self->file, into, frames);
-  case CA_INT32: return self->sf_readf_int(self->file, into, frames);
-  case CA_FLOAT32: return self->sf_readf_float(self->file, into, frames);
-  default: return self->sf_readf_double(self->file, into, frames);
+  case CA_INT16: return self->lib.sf_readf_short(self->file, into, frames);
+  case CA_INT32: return self->lib.sf_readf_int(self->file, into, frames);
+  case CA_FLOAT32: return self->lib.sf_readf_float(self->file, into, frames);
+  default: return self->lib.sf_readf_double(self->file, into, frames);
   }
 }
 
@@ -109,7 +84,7 @@ static ca_status read_frames(reader *self) {
     self->samples = grown;
     sf_count_t count = read_block(self, grown + self->frames * frame_bytes, block);
     self->frames += count;
-    if (count < block || self->sf_error(self->file)) return CA_OK;
+    if (count < block || self->lib.sf_error(self->file)) return CA_OK;
   }
 }
 
@@ -129,10 +104,10 @@ static bool ended_early(const reader *self) {
 
 static ca_status check_complete(const reader *self) {
   bool is_short = ended_early(self);
-  bool has_failed = self->sf_error(self->file);
+  bool has_failed = self->lib.sf_error(self->file);
   if (has_failed && !is_short)
     return CA_FAIL(self->runtime, CA_BAD_INPUT, "damaged sound file: %s",
-                   self->sf_strerror(self->file));
+                   self->lib.sf_strerror(self->file));
   if (self->options.is_partial || !(is_short || claims_too_much(self))) return CA_OK;
   return CA_FAIL(self->runtime, CA_BAD_INPUT,
                  "truncated or damaged after %lld frames; {partial = true} loads those",
@@ -150,7 +125,7 @@ static ca_status check_dtype(const reader *self) {
 }
 
 static void close_reader(reader *self) {
-  if (self->file) self->sf_close(self->file);
+  if (self->file) self->lib.sf_close(self->file);
   free(self->samples);
 }
 
@@ -158,7 +133,7 @@ ca_status ca_sound_load(ca_device *device, const char *path, ca_sound_options op
                         ca_array *samples, int *rate) {
   __attribute__((cleanup(close_reader)))
   reader self = {.runtime = device->runtime, .options = options};
-  CA_TRY(open_library(&self));
+  CA_TRY(open_libsndfile(self.runtime, &self.lib));
   CA_TRY(open_file(&self, path));
   CA_TRY(check_dtype(&self));
   CA_TRY(read_frames(&self));

@@ -1,4 +1,4 @@
-// Reads sound files with libsndfile.
+// Reads and writes sound files with libsndfile.
 #ifndef CA_IO_SOUND_H
 #define CA_IO_SOUND_H
 
@@ -18,5 +18,15 @@ bool ca_sound_has_dtype(ca_dtype dtype);
 // CA_BAD_INPUT.
 ca_status ca_sound_load(ca_device *device, const char *path, ca_sound_options options,
                         ca_array *samples, int *rate);
+
+typedef struct ca_sound_encoding {
+  const char *extension;
+  int64_t rate;
+  int64_t bits; // of an integer sample; 0 keeps as much of the dtype as the format can
+} ca_sound_encoding;
+
+// Refuses samples or an encoding that no file could have.
+ca_status ca_sound_check(const ca_array *samples, ca_sound_encoding encoding);
+ca_status ca_sound_save(const char *path, const ca_array *samples, ca_sound_encoding encoding);
 
 #endif

@@ -1,0 +1,23 @@
+// PNG files.
+#include "bind/file.h"
+#include "io/picture.h"
+
+static int load(lua_State *L, const char *path) {
+  ca_check_options(L, CA_LOAD_OPTIONS, "dtype");
+  ca_dtype dtype = ca_option_dtype(L, CA_LOAD_OPTIONS, CA_DTYPE_COUNT);
+  ca_device *device = ca_current_device(L);
+  ca_array *pixels = ca_push_array(L);
+  CA_FILE_CALL(L, ca_picture_load(device, path, pixels));
+  if (dtype != CA_DTYPE_COUNT) CA_CALL(L, ca_cast(pixels, dtype, pixels));
+  return 1;
+}
+
+static int save(lua_State *L, const char *path, const char *extension) {
+  ca_check_no_save_options(L, extension);
+  const ca_array *pixels = ca_check_array(L, CA_SAVED);
+  CA_CALL(L, ca_picture_check(pixels));
+  CA_FILE_CALL(L, ca_picture_save(path, pixels));
+  return ca_return_saved(L);
+}
+
+const ca_file_format ca_picture_format = {(const char *const[]){"png", NULL}, load, save};
