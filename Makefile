@@ -5,6 +5,7 @@
 # make spec       as `test`, but installs nothing
 # make bench      ONLY=patterns; see bench/README.md
 # make sort-huge  sorts more than 2^31 elements, on a device with 64 GiB
+# make select-huge  selects from more than 2^32 elements, on a device with 48 GiB
 # make differential  PROGRAMS=count; random programs against NumPy 2
 # make dieharder  TESTS=numbers or all; see docs/random.md
 # make lint       FILES=...; installs missing tools first
@@ -46,7 +47,7 @@ TOOLS = CC='$(CC)' LUA='$(LUA)' PROJECT_CFLAGS='$(PROJECT_CFLAGS)' LDFLAGS='$(LD
 # A second make sees the packages that were installed after this one started.
 MAKE_AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
-.PHONY: all install install-module demo test spec bench differential sort-huge dieharder test-install lint format clean FORCE
+.PHONY: all install install-module demo test spec bench differential sort-huge select-huge dieharder test-install lint format clean FORCE
 .DELETE_ON_ERROR:
 
 all: build/clarray.so build/libclarray.so build/libclarray.a
@@ -127,6 +128,9 @@ dieharder:
 	@$(TOOLS) scripts/packages install build run dieharder
 	+@$(MAKE_AGAIN) -s build/clarray.so
 	@LUA_CPATH_5_4='build/?.so' $(TOOLS) scripts/dieharder $(TESTS)
+
+select-huge: build/clarray.so
+	LUA_CPATH_5_4='build/?.so' $(LUA) spec/select/huge.lua
 
 test-install:
 	@$(TOOLS) scripts/packages install build run rock

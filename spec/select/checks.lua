@@ -80,4 +80,41 @@ function checks.indexing(length, count, width, dtype)
   same(added, b:scatter_add(at, rows):flatten(), 0, "adding" .. label)
 end
 
+-- Counts and weighs `size` integers below `bins`.
+function checks.counting(size, bins)
+  local keys, weights = checks.numbers(size, 0, bins - 1), checks.numbers(size, -9, 9)
+  local counts, sums = checks.numbers(bins, 0, 0), checks.numbers(bins, 0, 0)
+  for i, key in ipairs(keys) do
+    counts[key + 1], sums[key + 1] = counts[key + 1] + 1, sums[key + 1] + weights[i]
+  end
+  local a, label = ca.array(keys, { dtype = "int32" }), (" of %d in %d bins"):format(size, bins)
+  same(counts, a:bincount { minlength = bins }, 0, "counts" .. label)
+  same(sums, a:bincount { minlength = bins, weights = weights }, 0, "weights" .. label)
+  same(counts, a:astype("float32"):histogram { bins = bins, range = { 0, bins } }, 0, "histogram" .. label)
+end
+
+-- Sums rows of `width` over runs of these lengths.
+function checks.runs(lengths, width)
+  local keys, values, totals = {}, {}, {}
+  for run, length in ipairs(lengths) do
+    totals[run] = checks.numbers(width, 0, 0)
+    for _ = 1, length do
+      keys[#keys + 1], values[#values + 1] = run % 2, checks.numbers(width, -99, 99)
+      for column, value in ipairs(values[#values]) do
+        totals[run][column] = totals[run][column] + value
+      end
+    end
+  end
+  same(totals, select(2, ca.reduce_by_key(keys, values)), 0, "sums of runs")
+end
+
+-- Each size, and its two neighbours.
+function checks.around(sizes, check)
+  for _, size in ipairs(sizes) do
+    for near = size - 1, size + 1 do
+      check(near)
+    end
+  end
+end
+
 return checks

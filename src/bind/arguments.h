@@ -40,5 +40,7 @@ int ca_option_choice(lua_State *L, int options, const char *name, const char *ch
 
 // Pushes the table that offers these checks to lua/clarray/; lua/types/support.lua describes it.
 void ca_push_lua_support(lua_State *L);
+// Adds to that table, which is on top of the stack.
+void ca_support_binning(lua_State *L);
 
 #endif

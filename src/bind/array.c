@@ -86,6 +86,13 @@ void ca_push_item(lua_State *L, const ca_array *array) {
   ca_push_scalar(L, &scalar);
 }
 
+int ca_return_array_or_item(lua_State *L, ca_array *result) {
+  if (result->shape.ndim > 0) return 1;
+  ca_push_item(L, result);
+  ca_array_release(result);
+  return 1;
+}
+
 void ca_push_shape(lua_State *L, const ca_shape *shape) {
   lua_createtable(L, shape->ndim, 0);
   for (int axis = 0; axis < shape->ndim; axis++) {

@@ -28,6 +28,8 @@ bool ca_test_scalar(lua_State *L, int index, ca_scalar *scalar);
 void ca_push_scalar(lua_State *L, const ca_scalar *scalar);
 // Reads back an array of one element, and pushes that.
 void ca_push_item(lua_State *L, const ca_array *array);
+// Returns 1, after replacing a result on top of the stack that has no axes with its element.
+int ca_return_array_or_item(lua_State *L, ca_array *result);
 void ca_push_shape(lua_State *L, const ca_shape *shape);
 // Pushes an array's property of the name at `key`, if there is one.
 bool ca_push_property(lua_State *L, const ca_array *array, int key);

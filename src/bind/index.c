@@ -2,7 +2,6 @@
 #include "bind/arguments.h"
 
 #include "bind/module.h"
-#include "bind/selecting.h"
 #include "fuse/write.h"
 #include "ops/compact.h"
 #include "ops/scatter.h"
@@ -179,7 +178,11 @@ static int get(lua_State *L) {
   }
   key key;
   read_key(L, array, &key);
-  if (key.arrays) return ca_return_gathered(L, &key.selection);
+  if (key.arrays) {
+    ca_array *result = ca_push_array(L);
+    CA_CALL(L, ca_gather(&key.selection, result));
+    return ca_return_array_or_item(L, result);
+  }
   if (key.selection.array.shape.ndim > 0) return ca_return_view(L, &key.selection.array);
   ca_push_item(L, &key.selection.array);
   return 1;

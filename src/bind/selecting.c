@@ -1,7 +1,6 @@
 // Selecting by masks and indices, and scans.
-#include "bind/selecting.h"
-
 #include "bind/arguments.h"
+
 #include "ops/compact.h"
 #include "ops/reshape.h"
 #include "ops/scan.h"
@@ -40,15 +39,6 @@ static int axis_or_flatten(lua_State *L, int options, const ca_array **array) {
   return 0;
 }
 
-int ca_return_gathered(lua_State *L, const ca_selection *selection) {
-  ca_array *result = ca_push_array(L);
-  CA_CALL(L, ca_gather(selection, result));
-  if (result->shape.ndim > 0) return 1;
-  ca_push_item(L, result);
-  ca_array_release(result);
-  return 1;
-}
-
 static const ca_array *check_indices(lua_State *L, const ca_array *array, int axis) {
   const ca_array *indices = ca_check_array_beside(L, 2, array);
   CA_CALL(L, ca_check_indices(indices, &array->shape, axis));
@@ -59,8 +49,10 @@ static int take(lua_State *L) {
   ca_check_options(L, 3, "axis");
   const ca_array *array = ca_check_array(L, 1);
   int axis = axis_or_flatten(L, 3, &array);
-  ca_selection selection = ca_select_along(array, check_indices(L, array, axis), axis);
-  return ca_return_gathered(L, &selection);
+  const ca_array *indices = check_indices(L, array, axis);
+  ca_array *result = ca_push_array(L);
+  CA_CALL(L, ca_take(array, indices, axis, result));
+  return ca_return_array_or_item(L, result);
 }
 
 static int take_along_axis(lua_State *L) {

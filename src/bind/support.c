@@ -71,6 +71,7 @@ void ca_push_lua_support(lua_State *L) {
       {"boolean", boolean, 0}, {"is_freed", is_freed, 0}, {0}};
   lua_newtable(L);
   ca_register(L, functions);
+  ca_support_binning(L);
   luaL_getmetatable(L, CA_ARRAY_KEY);
   lua_setfield(L, -2, "array_metatable");
   luaL_getmetatable(L, CA_COMPLEX_KEY);

@@ -33,13 +33,16 @@ static extent extent_of(const ca_array *array) {
   return extent;
 }
 
+void ca_fill_atomic_holes(ca_kernel *kernel, ca_dtype dtype) {
+  ca_kernel_fill_text(kernel, "part", ca_dtypes[ca_dtype_part(dtype)].element);
+  ca_kernel_fill_number(kernel, "part_bytes", ca_dtype_size(ca_dtype_part(dtype)));
+}
+
 static void begin(ca_kernel *kernel, const char *template, int group, const scattering *job) {
   const ca_array *target = &job->selection->array;
-  ca_dtype part = ca_dtype_part(target->dtype);
   ca_kernel_begin(kernel, ca_array_device(target), template, group);
   ca_kernel_fill_number(kernel, "adds", job->adds);
-  ca_kernel_fill_text(kernel, "part", ca_dtypes[part].element);
-  ca_kernel_fill_number(kernel, "part_bytes", ca_dtype_size(part));
+  ca_fill_atomic_holes(kernel, target->dtype);
   ca_kernel_buffer(kernel, ca_array_buffer(target));
   ca_kernel_index(kernel, ca_array_size(job->values));
 }

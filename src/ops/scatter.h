@@ -3,6 +3,7 @@
 #ifndef CA_OPS_SCATTER_H
 #define CA_OPS_SCATTER_H
 
+#include "device/kernel.h"
 #include "ops/elementwise.h"
 #include "ops/gather.h"
 
@@ -13,5 +14,8 @@ ca_status ca_scatter_add(const ca_selection *selection, ca_value values);
 
 // Stores one value wherever `mask`, which broadcasts to the target, is true.
 ca_status ca_fill_where(const ca_array *target, const ca_array *mask, ca_value value);
+
+// For a kernel that includes scatter/atomic.cl to add values of `dtype`.
+void ca_fill_atomic_holes(ca_kernel *kernel, ca_dtype dtype);
 
 #endif
