@@ -1,16 +1,15 @@
 // The distributions that take one word for each element.
+#define SPARE_BITS (BITS - 1 - FRACTION_BITS)
 
 // In [0, 1), with every bit of the significand random.
 INLINE T FN(unit_of)(WORDS word) {
-  const int spare = BITS - 1 - FRACTION_BITS;
-  return CONVERT(T, AS(MASK, word >> spare)) * (WORD_STEP * (T)(1 << spare));
+  return CONVERT(T, AS(MASK, word >> SPARE_BITS)) * (WORD_STEP * (T)(1 << SPARE_BITS));
 }
 
 // In (0, 1), and as fine near 0 as the whole word allows, which lengthens the tails.
 INLINE T FN(open_unit_of)(WORDS word) {
-  const T below_one = AS(T, AS(WORDS, REAL(1.0)) - (WORDS)(1));
-  T unit = fma(CONVERT(T, word), WORD_STEP, REAL(0.5) * WORD_STEP);
-  return unit < below_one ? unit : below_one;
+  const WORDS below_one = (WORDS)((WORD)-1 << SPARE_BITS);
+  return fma(CONVERT(T, word < below_one ? word : below_one), WORD_STEP, REAL(0.5) * WORD_STEP);
 }
 
 INLINE T FN(exponential_of)(WORDS word) { return -FN(portable_log)(FN(open_unit_of)(word)); }
@@ -82,3 +81,5 @@ INLINE T FN(random_normal)(DRAW, T mean, T std) {
 INLINE T FN(random_exponential)(DRAW, T scale) {
   return FN(quick_exponential_of)(FN(words)(SOURCE, 0, 1)) * scale;
 }
+
+#undef SPARE_BITS

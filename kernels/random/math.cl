@@ -1,24 +1,43 @@
 // Elementary functions from operations that IEEE 754 defines exactly. Unlike a driver's, they give
 // the same bits on every device, so a rejection sampler takes the same decisions everywhere.
 
-// The sum over k < terms of x^k / (first + step * k)!.
-INLINE T FN(factorial_series)(T x, int first, int step, int terms) {
-  ELEMENT factorials[22] = {1};
-  UNROLL for (int n = 1; n < 22; n++) factorials[n] = factorials[n - 1] * n;
-  T sum = (T)(1 / factorials[first + step * (terms - 1)]);
-  UNROLL for (int k = 12; k >= 0; k--) {
-    if (k < terms - 1) sum = fma(sum, x, (T)(1 / factorials[first + step * k]));
-  }
-  return sum;
-}
+// Chebyshev fits, highest power first: (atanh(s) - s) / s^3 in s^2, for |s| up to 0.172; sin(x) / x
+// in x^2, for |x| up to pi/2; and (exp(x) - 1) / x, for |x| up to log(2)/2.
+#if BITS == 32
+#define ATANH_TERMS 0.14791079f, 0.19994366f, 0.33333343f
+#define SINE_TERMS 2.6051077e-06f, -0.00019809017f, 0.00833305f, -0.16666658f, 1.0f
+#define EXP_TERMS 0.0013933647f, 0.008369154f, 0.041666467f, 0.16666505f, 0.5f, 1.0f
+#else
+#define ATANH_TERMS                                                                                \
+  0.07309671726756307, 0.07665743617932867, 0.09091448091741543, 0.11111105518908294,              \
+      0.14285714313285103, 0.19999999999949095, 0.3333333333333335
+#define SINE_TERMS                                                                                 \
+  -7.374387503862757e-13, 1.6048168318165643e-10, -2.505188194671259e-08, 2.7557316609073673e-06,  \
+      -0.00019841269824861897, 0.008333333333282756, -0.16666666666666072, 0.9999999999999999
+#define EXP_TERMS                                                                                  \
+  2.5105214474751413e-08, 2.7626367775723217e-07, 2.7557255406285044e-06, 2.4801504321690158e-05,  \
+      0.00019841269874815834, 0.0013888888932508548, 0.008333333333326136, 0.041666666666573086,   \
+      0.1666666666666667, 0.5000000000000006, 1.0
+#endif
 
-// atanh(s) - s, for |s| up to 0.172.
-INLINE T FN(atanh_excess)(T s) {
-  const int last = BITS == 32 ? 9 : 21;
-  T square = s * s, sum = (T)((ELEMENT)1 / last);
-  UNROLL for (int n = last - 2; n >= 3; n -= 2) sum = fma(sum, square, (T)((ELEMENT)1 / n));
-  return sum * (square * s);
-}
+#define DEFINE_POLYNOMIAL(name, terms)                                                             \
+  INLINE T FN(name)(T x) {                                                                         \
+    const ELEMENT factors[] = {terms};                                                             \
+    T sum = (T)(factors[0]);                                                                       \
+    UNROLL for (uint k = 1; k < sizeof factors / sizeof *factors; k++) sum =                       \
+        fma(sum, x, (T)(factors[k]));                                                              \
+    return sum;                                                                                    \
+  }
+DEFINE_POLYNOMIAL(atanh_fit, ATANH_TERMS)
+DEFINE_POLYNOMIAL(sine_fit, SINE_TERMS)
+DEFINE_POLYNOMIAL(exp_fit, EXP_TERMS)
+#undef DEFINE_POLYNOMIAL
+#undef ATANH_TERMS
+#undef SINE_TERMS
+#undef EXP_TERMS
+
+// atanh(s) - s
+INLINE T FN(atanh_excess)(T s) { return FN(atanh_fit)(s * s) * (s * s * s); }
 
 // For a positive, normal x.
 INLINE T FN(portable_log)(T x) {
@@ -26,7 +45,7 @@ INLINE T FN(portable_log)(T x) {
   T near_one = AS(T, AS(WORDS, x) - (AS(WORDS, exponent) << FRACTION_BITS));
   T s = (near_one - REAL(1.0)) / (near_one + REAL(1.0));
   T doublings = CONVERT(T, CONVERT(VECTOR(int), exponent));
-  return fma(doublings, LN2, REAL(2.0) * (s + FN(atanh_excess)(s)));
+  return fma(doublings, LN2, (s + s) * fma(FN(atanh_fit)(s * s), s * s, REAL(1.0)));
 }
 
 // For an x that is not large. NaN gives 0, and so does what would be near the least normal number.
@@ -35,7 +54,7 @@ INLINE T FN(portable_exp)(T x) {
   const T ln2_rest = BITS == 32 ? REAL(-1.904654323e-9) : REAL(2.3190468138462996e-17);
   T rounded = fma(x, REAL(1.4426950408889634), rounder), halvings = rounder - rounded;
   T rest = fma(halvings, ln2_rest, fma(halvings, LN2, x));
-  T near_one = FN(factorial_series)(rest, 0, 1, BITS == 32 ? 8 : 13);
+  T near_one = fma(FN(exp_fit)(rest), rest, REAL(1.0));
   T power = AS(T, AS(WORDS, near_one) + (AS(WORDS, rounded) << FRACTION_BITS));
   return x > (BITS == 32 ? REAL(-86.0) : REAL(-707.0)) ? power : REAL(0.0);
 }
@@ -49,5 +68,5 @@ INLINE T FN(radians_of)(WORDS n) {
 // The sine of that angle, which is first mirrored, exactly, to within a quarter turn of 0.
 INLINE T FN(sine_of)(WORDS n) {
   T x = FN(radians_of)(AS(MASK, n ^ n << 1) < (MASK)(0) ? n ^ (WORDS)((WORD)-1 >> 1) : n);
-  return x * FN(factorial_series)(-x * x, 1, 2, BITS == 32 ? 7 : 11);
+  return x * FN(sine_fit)(x * x);
 }
