@@ -9,7 +9,8 @@ INLINE T FN(count_by_inversion)(random_source source, MASK wanted, T chance, T t
                                 T odds) {
   const T negligible = BITS == 32 ? REAL(0x1p-28) : REAL(0x1p-58);
   T rest = FN(open_unit_of)(FN(words)(source, 0, TURNS)) - chance, count = REAL(0.0);
-  for (ELEMENT next = 1; FN(any_lane)(wanted); next++) {
+  // No chance from 64 on counts, but lanes past an array's end may hold any parameters.
+  NO_UNROLL for (ELEMENT next = 1; next < 64 && FN(any_lane)(wanted); next++) {
     chance *= trials * odds * (1 / next);
     wanted = wanted && rest >= REAL(0.0) && chance > negligible;
     count = wanted ? (T)(next) : count;
