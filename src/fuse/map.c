@@ -5,6 +5,7 @@ enum {
   SPANS_FOR_EACH_CORE = 16, // evens out cores that are busy with something else
   LEAST_TILED_WIDTH = 64,   // narrower rows stay in the cache without tiles
   TILE = 64,
+  LEAST_GENERATING_COST = 10,
   WIDEST_GPU_STORE = 16, // bytes; a wider one is split, and half fills its sectors
 };
 
@@ -13,6 +14,15 @@ int64_t ca_stream_span(const ca_profile *profile, int64_t size) {
   if (!profile->cpu_shaped) return size < (1 << 22) ? step : 2 * step;
   int64_t share = ca_divide_up(size, profile->compute_units * SPANS_FOR_EACH_CORE);
   return ca_round_up(ca_max(share, LEAST_CPU_SPAN), step);
+}
+
+// A costly leaf, such as a random draw, waits for no memory, and has set-up for a work-item to
+// spread.
+static int64_t map_span(const ca_profile *profile, const ca_array *from) {
+  const ca_node *node = ca_pending_node(from);
+  int64_t size = ca_array_size(from), span = ca_stream_span(profile, size);
+  bool generated = node && node->storage.input_count == 0 && node->cost >= LEAST_GENERATING_COST;
+  return generated && !profile->cpu_shaped && size >= 1 << 24 ? 4 * span : span;
 }
 
 ca_status ca_map(const ca_array *from, const ca_array *to, int64_t transposed_width) {
@@ -31,7 +41,7 @@ ca_status ca_map(const ca_array *from, const ca_array *to, int64_t transposed_wi
     ca_kernel_axis(&kernel, ca_divide_up(width, TILE), 0);
     groups = ca_divide_up(size / width, TILE) * ca_divide_up(width, TILE);
   } else {
-    int64_t span = ca_stream_span(&device->profile, size);
+    int64_t span = map_span(&device->profile, from);
     ca_kernel_index(&kernel, size);
     ca_kernel_index(&kernel, span);
     groups = ca_divide_up(size, span);
