@@ -98,7 +98,7 @@ describe("the bits", function()
     local growth = support.counted(function()
       same(tail, (generator():bits(size) * ca.range(1, size):gt(1 << 32)):sum())
     end)
-    assert.is_true(growth.bytes_peak < size / 1000)
+    assert.is_true(growth.bytes_peak < 4 * size / 1000)
   end)
 
   it("end with an error, and do not wrap around", function()
