@@ -32,7 +32,7 @@ LIBS = -lclFFT -lOpenCL -lm -ldl -pthread
 
 find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 OBJECTS := $(patsubst %.c,build/%.o,$(call find,src,*.c)) build/embedded.o
-EMBEDDED := $(call find,kernels,*.cl) $(call find,lua/clarray,*.lua)
+EMBEDDED := $(call find,kernels,*.cl) $(call find,lua,*.lua)
 
 # A C file in spec/ is a Lua module if it defines `int luaopen_...`, and otherwise a program.
 # spec/a/b.c gives the module "spec.a.b", or the program build/spec/a/b.

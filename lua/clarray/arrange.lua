@@ -23,7 +23,10 @@ local function shape_text(array)
   return "{" .. table.concat(array.shape, ", ") .. "}"
 end
 
+-- Topic: rearranging
+
 ---Joins arrays of one shape along a new axis.
+---Example: `ca.stack { { 1, 2 }, { 3, 4 } }` gives `{ { 1, 2 }, { 3, 4 } }`
 ---@param list clarray.ArrayLike[]
 ---@param options? { axis: integer? }
 ---@return clarray.Array
@@ -44,6 +47,7 @@ function ca.stack(list, options)
 end
 
 ---Shifts elements around the ends: of the flattened array, unless an axis is given.
+---Example: `ca.roll({ 1, 2, 3 }, 1)` gives `{ 3, 1, 2 }`
 ---@param array clarray.ArrayLike
 ---@param shift integer|integer[]
 ---@param options? { axis: integer|integer[]? }
@@ -66,6 +70,7 @@ function ca.roll(array, shift, options)
 end
 
 ---Repeats the whole array along each axis.
+---Example: `ca.tile({ 1, 2 }, 2)` gives `{ 1, 2, 1, 2 }`
 ---@param array clarray.ArrayLike
 ---@param counts integer|integer[]
 ---@return clarray.Array
@@ -170,6 +175,7 @@ local function pad_axis(array, axis, width, options)
 end
 
 ---Adds elements before and after each axis.
+---Example: `ca.pad({ 1, 2 }, { 0, 2 })` gives `{ 1, 2, 0, 0 }`
 ---@param array clarray.ArrayLike
 ---@param widths integer|integer[]|integer[][]
 ---@param options? { mode: "constant"|"edge"|"reflect"|"symmetric"|"wrap"?, value: clarray.Scalar? }
@@ -187,7 +193,10 @@ function ca.pad(array, widths, options)
   return padded == array and array:copy() or padded
 end
 
+-- Topic: reductions
+
 ---Differences of neighbours along an axis, taken `n` times.
+---Example: `ca.diff { 1, 4, 9 }` gives `{ 3, 5 }`
 ---@param array clarray.ArrayLike
 ---@param options? { axis: integer?, n: integer? }
 ---@return clarray.Array

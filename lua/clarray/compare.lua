@@ -3,7 +3,10 @@
 local ca, support = ...
 ---@cast support clarray.Support
 
+-- Topic: reductions
+
 ---Whether the shapes and all the elements are equal.
+---Example: `ca.equal({ 1, 2 }, { 1, 2 })` gives `true`
 ---@param a clarray.ArrayLike
 ---@param b clarray.ArrayLike
 ---@param options? { equal_nan: boolean? }
@@ -18,6 +21,7 @@ function ca.equal(a, b, options)
 end
 
 ---Whether `abs(a - b) <= atol + rtol * abs(b)` everywhere, after broadcasting.
+---Example: `ca.allclose({ 0.1 + 0.2 }, { 0.3 })` gives `true`
 ---@param a clarray.ArrayLike
 ---@param b clarray.ArrayLike
 ---@param options? { rtol: number?, atol: number?, equal_nan: boolean? }

@@ -14,7 +14,10 @@ local function check_count(count, what)
   return count
 end
 
+-- Topic: creating
+
 ---Evenly spaced numbers from `first` to `last`.
+---Example: `ca.linspace(0, 1, 3)` gives `{ 0, 0.5, 1 }`
 ---@param first number
 ---@param last number
 ---@param n integer
@@ -35,6 +38,7 @@ function ca.linspace(first, last, n, options)
 end
 
 ---A matrix with ones on its diagonal.
+---Example: `ca.eye(2)` gives `{ { 1, 0 }, { 0, 1 } }`
 ---@param n integer
 ---@param options? { dtype: clarray.DType?, columns: integer? }
 ---@return clarray.Array

@@ -44,6 +44,10 @@ local function variance(array, options, kept)
   return squared_size(array - mean):sum(kept) / math.max(count - ddof, 0)
 end
 
+-- Topic: reductions
+
+---The variance. `ddof = 1` gives that of a sample.
+---Example: `ca.var { 1, 5 }` gives `4`
 ---@param array clarray.ArrayLike
 ---@param options? clarray.SpreadOptions
 ---@return any
@@ -54,6 +58,8 @@ function ca.var(array, options)
   end))
 end
 
+---The standard deviation. `ddof = 1` gives that of a sample.
+---Example: `ca.std { 1, 5 }` gives `2`
 ---@param array clarray.ArrayLike
 ---@param options? clarray.SpreadOptions
 ---@return any
@@ -84,6 +90,7 @@ local function norm(array, ord, kept)
 end
 
 ---The length of all the elements as one vector, or of the vectors along an axis.
+---Example: `ca.norm { 3, 4 }` gives `5`
 ---@param array clarray.ArrayLike
 ---@param options? { axis: integer|integer[]?, keepdims: boolean?, ord: number? }
 ---@return any

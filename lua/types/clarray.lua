@@ -1,9 +1,8 @@
 ---@meta clarray
--- Types for editors. Functions that are written in Lua carry their own, in lua/clarray/.
+-- Types for editors. The other files here describe the functions that are written in C, and those in
+-- lua/clarray/ carry their own. lua/clarray/prompt/catalogue.lua reads them all for the manual.
 
----@alias clarray.DType
----| "bool" | "int8" | "int16" | "int32" | "int64" | "uint8" | "uint16" | "uint32" | "uint64"
----| "float32" | "float64" | "complex64" | "complex128" | string
+---@alias clarray.DType "bool"|"int8"|"int16"|"int32"|"int64"|"uint8"|"uint16"|"uint32"|"uint64"|"float32"|"float64"|"complex64"|"complex128"|string
 ---@alias clarray.Scalar number|boolean|clarray.Complex
 ---@alias clarray.ArrayLike clarray.Array|table|clarray.Scalar
 ---@alias clarray.Shape integer|integer[]
@@ -56,103 +55,11 @@
 ---@operator shl(any): clarray.Array
 ---@operator shr(any): clarray.Array
 
+-- Topic: selecting
 ---@class clarray
----@field array fun(values: clarray.ArrayLike, options?: { dtype: clarray.DType? }): clarray.Array
----@field zeros fun(shape: clarray.Shape, options?: { dtype: clarray.DType? }): clarray.Array
----@field ones fun(shape: clarray.Shape, options?: { dtype: clarray.DType? }): clarray.Array
----@field full fun(shape: clarray.Shape, value: clarray.Scalar, options?: { dtype: clarray.DType? }): clarray.Array
----@field range fun(first: number, last: number, step?: number|table, options?: { dtype: clarray.DType? }): clarray.Array
----@field complex fun(re: clarray.ArrayLike, im?: clarray.ArrayLike): any
----@field frombytes fun(bytes: string, options?: { dtype: clarray.DType?, shape: clarray.Shape? }): clarray.Array
----@field is_array fun(value: any): boolean
----@field totable fun(a: clarray.ArrayLike): any
----@field tobytes fun(a: clarray.ArrayLike): string
----@field item fun(a: clarray.ArrayLike): any
----@field eval clarray.Unary
----@field free fun(a: clarray.Array)
----@field sync fun()
----@field reshape fun(a: clarray.ArrayLike, shape: clarray.Shape): clarray.Array
----@field broadcast_to fun(a: clarray.ArrayLike, shape: clarray.Shape): clarray.Array
----@field transpose fun(a: clarray.ArrayLike, axes?: integer[]): clarray.Array
----@field astype fun(a: clarray.ArrayLike, dtype: clarray.DType): clarray.Array
----@field concatenate fun(list: clarray.ArrayLike[], options?: { axis: integer? }): clarray.Array
----@field clip fun(a: clarray.ArrayLike, low?: clarray.ArrayLike, high?: clarray.ArrayLike): clarray.Array
+---The row-major positions of the non-zero elements; or `a` where the condition holds and `b` elsewhere.
+---Example: `ca.where { false, true, true }` gives `{ 2, 3 }`
 ---@field where fun(condition: clarray.ArrayLike, a?: clarray.ArrayLike, b?: clarray.ArrayLike): clarray.Array
----@field devices fun(): clarray.Device[]
----@field device fun(): clarray.Device
----@field set_device fun(device: clarray.Device|integer|string): clarray.Device
----@field to fun(a: clarray.ArrayLike, device: clarray.Device|integer|string): clarray.Array
----@field stats fun(options?: { reset_peak: boolean? }): table<string, integer>
----@field tune fun(settings?: table<string, integer|boolean>): table<string, integer>
----@field squeeze clarray.AlongAxes
----@field expand_dims clarray.AlongAxes
----@field flip clarray.AlongAxes
----@field copy clarray.Unary
----@field flatten clarray.Unary
----@field negative clarray.Unary
----@field invert clarray.Unary
----@field square clarray.Unary
----@field abs clarray.Unary
----@field sign clarray.Unary
----@field sqrt clarray.Unary
----@field exp clarray.Unary
----@field expm1 clarray.Unary
----@field log clarray.Unary
----@field log1p clarray.Unary
----@field log2 clarray.Unary
----@field log10 clarray.Unary
----@field sin clarray.Unary
----@field cos clarray.Unary
----@field tan clarray.Unary
----@field asin clarray.Unary
----@field acos clarray.Unary
----@field atan clarray.Unary
----@field sinh clarray.Unary
----@field cosh clarray.Unary
----@field tanh clarray.Unary
----@field erf clarray.Unary
----@field floor clarray.Unary
----@field ceil clarray.Unary
----@field round clarray.Unary
----@field isnan clarray.Unary
----@field isinf clarray.Unary
----@field isfinite clarray.Unary
----@field real clarray.Unary
----@field imag clarray.Unary
----@field conj clarray.Unary
----@field angle clarray.Unary
----@field add clarray.Binary
----@field subtract clarray.Binary
----@field multiply clarray.Binary
----@field divide clarray.Binary
----@field power clarray.Binary
----@field floor_divide clarray.Binary
----@field modulo clarray.Binary
----@field bitwise_and clarray.Binary
----@field bitwise_or clarray.Binary
----@field bitwise_xor clarray.Binary
----@field shift_left clarray.Binary
----@field shift_right clarray.Binary
----@field eq clarray.Binary
----@field ne clarray.Binary
----@field lt clarray.Binary
----@field le clarray.Binary
----@field gt clarray.Binary
----@field ge clarray.Binary
----@field minimum clarray.Binary
----@field maximum clarray.Binary
----@field atan2 clarray.Binary
----@field hypot clarray.Binary
----@field sum clarray.Reduction
----@field prod clarray.Reduction
----@field mean clarray.Reduction
----@field min clarray.Reduction
----@field max clarray.Reduction
----@field argmin clarray.Reduction
----@field argmax clarray.Reduction
----@field any clarray.Reduction
----@field all clarray.Reduction
----@field count_nonzero clarray.Reduction
 local clarray = {}
 
 return clarray

@@ -5,6 +5,9 @@
 ---@class clarray.Support
 ---@field array_metatable table
 ---@field complex_metatable table
+---@field part fun(name: string): any what lua/clarray/NAME.lua returns; it runs at the first call
+---@field lua_sources fun(): table<string, string> the text of each file below lua/
+---@field trace fun(fn: function): clarray.KernelRecord[], number the kernels that fn launches, and its seconds
 ---@field fail fun(message: string)
 ---@field options fun(valid: string, options: any): table `valid` is "first, second"; nil gives {}
 ---@field array fun(value: any): clarray.Array converts a table or a number

@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#define LUA_FOLDER "clarray/"
 #define CHUNK_PREFIX "=[clarray] "
 
 bool ca_is_library_source(const char *source) {
@@ -49,16 +48,26 @@ static ca_binding *new_binding(lua_State *L) {
   return binding;
 }
 
-// Each file is called with the module and with the helpers of bind/arguments.h.
-static void run_lua_files(lua_State *L, int module) {
+void ca_run_lua_file(lua_State *L, const ca_template *file, int support) {
+  const char *chunk = lua_pushfstring(L, CHUNK_PREFIX "%s", file->name + strlen(CA_LUA_FOLDER));
+  if (luaL_loadbufferx(L, file->text, file->length, chunk, "t") != LUA_OK) lua_error(L);
+  lua_remove(L, -2);
+  lua_getfield(L, LUA_REGISTRYINDEX, CA_BINDING_KEY);
+  const ca_binding *binding = lua_touserdata(L, -1);
+  lua_pop(L, 1);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, binding->module_ref);
+  lua_pushvalue(L, support);
+  lua_call(L, 2, 1);
+}
+
+// Files in further folders wait for support.part.
+static void run_lua_files(lua_State *L) {
   ca_push_lua_support(L);
+  size_t folder = strlen(CA_LUA_FOLDER);
   for (const ca_template *file = ca_embedded_files; file->name; file++) {
-    if (strncmp(file->name, LUA_FOLDER, strlen(LUA_FOLDER)) != 0) continue;
-    const char *chunk = lua_pushfstring(L, CHUNK_PREFIX "%s", file->name + strlen(LUA_FOLDER));
-    if (luaL_loadbufferx(L, file->text, file->length, chunk, "t") != LUA_OK) lua_error(L);
-    lua_pushvalue(L, module);
-    lua_pushvalue(L, -4);
-    lua_call(L, 2, 0);
+    if (strncmp(file->name, CA_LUA_FOLDER, folder) != 0 || strchr(file->name + folder, '/'))
+      continue;
+    ca_run_lua_file(L, file, lua_gettop(L));
     lua_pop(L, 1);
   }
   lua_pop(L, 1);
@@ -88,7 +97,7 @@ int luaopen_clarray(lua_State *L) {
   lua_pushvalue(L, module);
   binding->module_ref = luaL_ref(L, LUA_REGISTRYINDEX);
   for (int p = 0; p < CA_COUNT(parts); p++) parts[p](L);
-  run_lua_files(L, module);
+  run_lua_files(L);
   lua_newtable(L);
   luaL_getmetatable(L, CA_ARRAY_KEY);
   add_names(L, module + 2, module + 1);

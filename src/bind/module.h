@@ -2,7 +2,9 @@
 #ifndef CA_BIND_MODULE_H
 #define CA_BIND_MODULE_H
 
-#include <stdbool.h>
+#include "template/template.h"
+
+#include <lua.h>
 
 // In the registry.
 #define CA_BINDING_KEY "clarray.binding"
@@ -10,6 +12,11 @@
 #define CA_COMPLEX_KEY "clarray.complex"
 #define CA_GENERATOR_KEY "clarray.generator"
 
+// Where lua/clarray/ is among the embedded files.
+#define CA_LUA_FOLDER "clarray/"
+
+// Calls such a file with the module and the table at `support`, and pushes its result.
+void ca_run_lua_file(lua_State *L, const ca_template *file, int support);
 // Whether a chunk's name is that of one of the library's own Lua files.
 bool ca_is_library_source(const char *source);
 // "+" for "__add"; any other name is its own.

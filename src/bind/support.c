@@ -2,6 +2,7 @@
 #include "bind/arguments.h"
 
 #include "bind/module.h"
+#include "bind/prompt.h"
 
 static int fail(lua_State *L) { ca_raise(L, "%s", luaL_checkstring(L, 1)); }
 
@@ -72,6 +73,7 @@ void ca_push_lua_support(lua_State *L) {
   lua_newtable(L);
   ca_register(L, functions);
   ca_support_binning(L);
+  ca_add_prompt_support(L);
   luaL_getmetatable(L, CA_ARRAY_KEY);
   lua_setfield(L, -2, "array_metatable");
   luaL_getmetatable(L, CA_COMPLEX_KEY);

@@ -2,6 +2,7 @@
 
 #include "device/program.h"
 #include "device/runtime.h"
+#include "device/trace.h"
 #include "template/embedded.h"
 
 #include <inttypes.h>
@@ -51,9 +52,14 @@ void ca_kernel_bytes(ca_kernel *kernel, const void *value, int size) {
   add_argument(kernel, argument);
 }
 
+void ca_kernel_buffer_part(ca_kernel *kernel, const ca_buffer *buffer, int64_t traffic) {
+  ca_argument argument = {.kind = CA_PLAIN_ARGUMENT, .size = sizeof(cl_mem), .traffic = traffic};
+  if (buffer) memcpy(argument.words, (const void *)&buffer->memory, sizeof(cl_mem));
+  add_argument(kernel, argument);
+}
+
 void ca_kernel_buffer(ca_kernel *kernel, const ca_buffer *buffer) {
-  cl_mem memory = buffer ? buffer->memory : NULL;
-  ca_kernel_bytes(kernel, &memory, sizeof(cl_mem));
+  ca_kernel_buffer_part(kernel, buffer, buffer ? buffer->capacity : 0);
 }
 
 void ca_kernel_uint(ca_kernel *kernel, uint32_t value) {
@@ -127,7 +133,7 @@ static bool render_params(ca_source *source, const char *template, const ca_para
   return rendered;
 }
 
-static bool render(const ca_kernel *kernel, ca_source *source, ca_text *error) {
+bool ca_kernel_render(const ca_kernel *kernel, ca_source *source, ca_text *error) {
   prelude settings = prelude_of(kernel);
   ca_param flags[] = {{.name = "group", .number = settings.group},
                       {.name = "wide_index", .number = settings.wide_index},
@@ -145,7 +151,7 @@ static ca_status render_and_build(const ca_kernel *kernel, ca_hash key, cl_kerne
   ca_source source = {.find_include = ca_embedded_find};
   ca_text error = {0};
   ca_status status;
-  if (render(kernel, &source, &error))
+  if (ca_kernel_render(kernel, &source, &error))
     status = ca_program_build(kernel->device, key, &source, compiled);
   else if (error.length)
     status = CA_FAIL(runtime, CA_BAD_INPUT, "%s", ca_text_string(&error));
@@ -189,6 +195,8 @@ ca_status ca_kernel_launch(ca_kernel *kernel, int64_t groups) {
   cl_int code = CL_SUCCESS;
   for (int a = 0; a < kernel->argument_count && code == CL_SUCCESS; a++)
     code = set_argument(compiled, a, &kernel->arguments[a], kernel->wide_index);
+  if (code == CL_SUCCESS && device->runtime->trace)
+    return ca_trace_launch(kernel, key, compiled, groups);
   size_t local = kernel->group, global = groups * local;
   if (code == CL_SUCCESS)
     code = clEnqueueNDRangeKernel(device->queue, compiled, 1, NULL, &global, &local, 0, NULL, NULL);

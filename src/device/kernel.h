@@ -25,6 +25,7 @@ typedef struct ca_argument {
   enum { CA_PLAIN_ARGUMENT, CA_INDEX_ARGUMENT, CA_AXIS_ARGUMENT } kind;
   int size;
   int64_t words[2];
+  int64_t traffic; // the bytes that the kernel is taken to move through it, for profiles
 } ca_argument;
 
 typedef struct ca_kernel {
@@ -53,6 +54,8 @@ void ca_kernel_fill_with(ca_kernel *kernel, const char *name, ca_text_writer *wr
 
 // Arguments, in the order of the kernel's parameters.
 void ca_kernel_buffer(ca_kernel *kernel, const ca_buffer *buffer);    // NULL gives a null pointer
+// The same, of which the kernel reads or writes `traffic` bytes.
+void ca_kernel_buffer_part(ca_kernel *kernel, const ca_buffer *buffer, int64_t traffic);
 void ca_kernel_bytes(ca_kernel *kernel, const void *value, int size); // up to 16 bytes
 void ca_kernel_uint(ca_kernel *kernel, uint32_t value);
 // An index_t, which is 32 bits wide unless some index or array of this launch needs 64.
@@ -64,6 +67,8 @@ void ca_kernel_reach(ca_kernel *kernel, int64_t extent);
 
 ca_status ca_kernel_launch(ca_kernel *kernel, int64_t groups);
 
+// Appends the whole program.
+bool ca_kernel_render(const ca_kernel *kernel, ca_source *source, ca_text *error);
 // Appends an embedded template to a source.
 bool ca_render_embedded(ca_source *source, const char *name, const ca_hole *holes, int hole_count,
                         ca_text *error);

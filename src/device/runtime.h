@@ -20,6 +20,7 @@ struct ca_runtime {
   bool restricted; // the host does not trust its script
   ca_stats stats;
   struct ca_storage *pending; // every storage that is yet to be computed
+  struct ca_trace *trace;     // records launches, if set
   uint64_t clock;             // stamps walks over the graph
   char message[4096];
 };

@@ -51,7 +51,8 @@ static int access_flags(const walk *walk, const ca_array *view) {
 
 static void add_place(walk *walk, const ca_array *array) {
   ca_kernel *kernel = walk->plan->kernel;
-  ca_kernel_buffer(kernel, ca_array_buffer(array));
+  int64_t elements = ca_min(ca_array_size(array), array->storage->size);
+  ca_kernel_buffer_part(kernel, ca_array_buffer(array), elements * ca_dtype_size(array->dtype));
   ca_kernel_index(kernel, array->offset);
   ca_kernel_reach(kernel, ca_max(array->storage->size, ca_array_size(array)));
   walk->argument_bytes += 16;

@@ -1,0 +1,83 @@
+---@meta
+-- Making, reading and rearranging arrays.
+
+-- Topic: creating
+---@class clarray
+---A copy of a nested table, a number or an array.
+---Example: `ca.array { { 1, 2 }, { 3, 4 } }` gives `{ { 1, 2 }, { 3, 4 } }`
+---@field array fun(values: clarray.ArrayLike, options?: { dtype: clarray.DType? }): clarray.Array
+---An array of zeros.
+---Example: `ca.zeros { 1, 2 }` gives `{ { 0, 0 } }`
+---@field zeros fun(shape: clarray.Shape, options?: { dtype: clarray.DType? }): clarray.Array
+---An array of ones.
+---Example: `ca.ones(2)` gives `{ 1, 1 }`
+---@field ones fun(shape: clarray.Shape, options?: { dtype: clarray.DType? }): clarray.Array
+---One value everywhere.
+---Example: `ca.full(2, 0.5)` gives `{ 0.5, 0.5 }`
+---@field full fun(shape: clarray.Shape, value: clarray.Scalar, options?: { dtype: clarray.DType? }): clarray.Array
+---The values of Lua's `for`, so `last` is included.
+---Example: `ca.range(1, 5, 2)` gives `{ 1, 3, 5 }`
+---@field range fun(first: number, last: number, step?: number|table, options?: { dtype: clarray.DType? }): clarray.Array
+---A complex array from its parts, or a complex number from two numbers.
+---Example: `ca.complex(3, 4):abs()` gives `5`
+---@field complex fun(re: clarray.ArrayLike, im?: clarray.ArrayLike): any
+---A string's bytes as elements, in the host's byte order.
+---Example: `ca.frombytes("AB", { dtype = "uint8" })` gives `{ 65, 66 }`
+---@field frombytes fun(bytes: string, options?: { dtype: clarray.DType?, shape: clarray.Shape? }): clarray.Array
+
+-- Topic: reading
+---@class clarray
+---Whether a value is an array.
+---Example: `ca.is_array { 1, 2 }` gives `false`
+---@field is_array fun(value: any): boolean
+---The elements as nested Lua tables.
+---Example: `ca.array({ 4, 5 }):totable()[2]` gives `5`
+---@field totable fun(a: clarray.ArrayLike): any
+---The elements as a string, row-major.
+---Example: `ca.array({ 65, 66 }, { dtype = "uint8" }):tobytes()` gives `"AB"`
+---@field tobytes fun(a: clarray.ArrayLike): string
+---The Lua value of an array of one element.
+---Example: `ca.array({ { 7 } }):item()` gives `7`
+---@field item fun(a: clarray.ArrayLike): any
+---Queues the array's pending work, and returns it.
+---Example: `ca.ones(2):eval()` gives `{ 1, 1 }`
+---@field eval clarray.Unary
+---Releases the array now. A later use is an error.
+---Example: `local a = ca.ones(2); a:free(); tostring(a)` gives `"array(freed)"`
+---@field free fun(a: clarray.Array)
+---Waits until the devices have finished all queued work.
+---Example: `ca.sync()`
+---@field sync fun()
+
+-- Topic: rearranging
+---@class clarray
+---The same elements in another shape, as a view if the strides allow. One length may be -1.
+---Example: `ca.reshape({ 1, 2, 3, 4 }, { 2, -1 })` gives `{ { 1, 2 }, { 3, 4 } }`
+---@field reshape fun(a: clarray.ArrayLike, shape: clarray.Shape): clarray.Array
+---A view with the axes reversed, or in the order given.
+---Example: `ca.transpose { { 1, 2 } }` gives `{ { 1 }, { 2 } }`
+---@field transpose fun(a: clarray.ArrayLike, axes?: integer[]): clarray.Array
+---A view without the axes of length 1, or without those given.
+---Example: `ca.squeeze { { 1, 2 } }` gives `{ 1, 2 }`
+---@field squeeze clarray.AlongAxes
+---A view with a new axis of length 1.
+---Example: `ca.expand_dims({ 1, 2 }, 2)` gives `{ { 1 }, { 2 } }`
+---@field expand_dims clarray.AlongAxes
+---A view with all axes reversed, or those given.
+---Example: `ca.flip { 1, 2, 3 }` gives `{ 3, 2, 1 }`
+---@field flip clarray.AlongAxes
+---A read-only view that repeats the elements to fill a shape.
+---Example: `ca.broadcast_to({ 1, 2 }, { 2, 2 })` gives `{ { 1, 2 }, { 1, 2 } }`
+---@field broadcast_to fun(a: clarray.ArrayLike, shape: clarray.Shape): clarray.Array
+---A contiguous copy.
+---Example: `ca.copy { 1, 2 }` gives `{ 1, 2 }`
+---@field copy clarray.Unary
+---A copy as a vector.
+---Example: `ca.flatten { { 1 }, { 2 } }` gives `{ 1, 2 }`
+---@field flatten clarray.Unary
+---A copy in another dtype.
+---Example: `ca.astype({ 1.9, -1.9 }, "int64")` gives `{ 1, -1 }`
+---@field astype fun(a: clarray.ArrayLike, dtype: clarray.DType): clarray.Array
+---Joins arrays along an axis, the first by default.
+---Example: `ca.concatenate { { 1, 2 }, { 3 } }` gives `{ 1, 2, 3 }`
+---@field concatenate fun(list: clarray.ArrayLike[], options?: { axis: integer? }): clarray.Array

@@ -1,0 +1,23 @@
+---@meta
+-- Devices and their counters.
+
+-- Topic: devices
+---@class clarray
+---Every OpenCL device of the machine.
+---Example: `ca.devices()[1].index` gives `1`
+---@field devices fun(): clarray.Device[]
+---The device on which new arrays are made.
+---Example: `ca.device().name`
+---@field device fun(): clarray.Device
+---Chooses the device for new arrays, by its table, its index or part of its name.
+---Example: `ca.set_device(ca.device().index)`
+---@field set_device fun(device: clarray.Device|integer|string): clarray.Device
+---A copy on another device, or the array itself if it is there.
+---Example: `ca.ones(2):to(ca.device())` gives `{ 1, 1 }`
+---@field to fun(a: clarray.ArrayLike, device: clarray.Device|integer|string): clarray.Array
+---Counts of launches, builds and device memory.
+---Example: `ca.stats().bytes_in_use`
+---@field stats fun(options?: { reset_peak: boolean? }): table<string, integer>
+---Changes the current device's profile, for testing, and returns the previous one.
+---Example: `local before = ca.tune { fuse = false }; ca.tune(before).fuse` gives `0`
+---@field tune fun(settings?: table<string, integer|boolean>): table<string, integer>

@@ -1,0 +1,170 @@
+---@meta
+-- Operators and maths, which all broadcast.
+
+-- Topic: maths
+---@class clarray
+---`a + b`.
+---Example: `ca.add({ 1, 2 }, 10)` gives `{ 11, 12 }`
+---@field add clarray.Binary
+---`a - b`.
+---Example: `ca.subtract({ 1, 2 }, 1)` gives `{ 0, 1 }`
+---@field subtract clarray.Binary
+---`a * b`.
+---Example: `ca.multiply({ 1, 2 }, 3)` gives `{ 3, 6 }`
+---@field multiply clarray.Binary
+---`a / b`, always a float.
+---Example: `ca.divide({ 1, 2 }, 4)` gives `{ 0.25, 0.5 }`
+---@field divide clarray.Binary
+---`a ^ b`, always a float.
+---Example: `ca.power({ 4, 9 }, 0.5)` gives `{ 2, 3 }`
+---@field power clarray.Binary
+---`a // b`. Integer division by zero gives 0.
+---Example: `ca.floor_divide({ 7, -7 }, 2)` gives `{ 3, -4 }`
+---@field floor_divide clarray.Binary
+---`a % b`, with the sign of `b`.
+---Example: `ca.modulo({ 7, -7 }, 3)` gives `{ 1, 2 }`
+---@field modulo clarray.Binary
+---`-a`.
+---Example: `ca.negative { 1, -2 }` gives `{ -1, 2 }`
+---@field negative clarray.Unary
+---`a ^ 2`.
+---Example: `ca.square { 3, -4 }` gives `{ 9, 16 }`
+---@field square clarray.Unary
+---`a & b`; logical on `bool`.
+---Example: `ca.bitwise_and({ 5, 6 }, 3)` gives `{ 1, 2 }`
+---@field bitwise_and clarray.Binary
+---`a | b`; logical on `bool`.
+---Example: `ca.bitwise_or({ 4, 5 }, 1)` gives `{ 5, 5 }`
+---@field bitwise_or clarray.Binary
+---`a ~ b`; logical on `bool`.
+---Example: `ca.bitwise_xor({ 4, 5 }, 1)` gives `{ 5, 4 }`
+---@field bitwise_xor clarray.Binary
+---`~a`; logical on `bool`.
+---Example: `ca.invert { true, false }` gives `{ false, true }`
+---@field invert clarray.Unary
+---`a << b`.
+---Example: `ca.shift_left({ 1, 3 }, 2)` gives `{ 4, 12 }`
+---@field shift_left clarray.Binary
+---`a >> b`, which keeps the sign.
+---Example: `ca.shift_right({ 8, -8 }, 2)` gives `{ 2, -2 }`
+---@field shift_right clarray.Binary
+---Where `a` equals `b`.
+---Example: `ca.eq({ 1, 2 }, 2)` gives `{ false, true }`
+---@field eq clarray.Binary
+---Where `a` differs from `b`.
+---Example: `ca.ne({ 1, 2 }, 2)` gives `{ true, false }`
+---@field ne clarray.Binary
+---Where `a` is less than `b`.
+---Example: `ca.lt({ 1, 2 }, 2)` gives `{ true, false }`
+---@field lt clarray.Binary
+---Where `a` is at most `b`.
+---Example: `ca.le({ 2, 3 }, 2)` gives `{ true, false }`
+---@field le clarray.Binary
+---Where `a` is greater than `b`.
+---Example: `ca.gt({ 2, 3 }, 2)` gives `{ false, true }`
+---@field gt clarray.Binary
+---Where `a` is at least `b`.
+---Example: `ca.ge({ 1, 2 }, 2)` gives `{ false, true }`
+---@field ge clarray.Binary
+---The smaller of each pair. NaN wins.
+---Example: `ca.minimum({ 1, 5 }, 3)` gives `{ 1, 3 }`
+---@field minimum clarray.Binary
+---The larger of each pair. NaN wins.
+---Example: `ca.maximum({ 1, 5 }, 3)` gives `{ 3, 5 }`
+---@field maximum clarray.Binary
+---Holds values between two limits, either of which may be `nil`.
+---Example: `ca.clip({ 1, 5, 9 }, 2, 6)` gives `{ 2, 5, 6 }`
+---@field clip fun(a: clarray.ArrayLike, low?: clarray.ArrayLike, high?: clarray.ArrayLike): clarray.Array
+---The absolute value, or a complex number's length.
+---Example: `ca.abs { -3, 4 }` gives `{ 3, 4 }`
+---@field abs clarray.Unary
+----1, 0 or 1.
+---Example: `ca.sign { -3, 0, 4 }` gives `{ -1, 0, 1 }`
+---@field sign clarray.Unary
+---Rounds down.
+---Example: `ca.floor { 1.5, -1.5 }` gives `{ 1, -2 }`
+---@field floor clarray.Unary
+---Rounds up.
+---Example: `ca.ceil { 1.5, -1.5 }` gives `{ 2, -1 }`
+---@field ceil clarray.Unary
+---Rounds to the nearest whole number, and halves to the even one.
+---Example: `ca.round { 1.5, 2.5 }` gives `{ 2, 2 }`
+---@field round clarray.Unary
+---The square root.
+---Example: `ca.sqrt { 1, 4 }` gives `{ 1, 2 }`
+---@field sqrt clarray.Unary
+---`sqrt(a ^ 2 + b ^ 2)`, without overflow.
+---Example: `ca.hypot({ 3 }, 4)` gives `{ 5 }`
+---@field hypot clarray.Binary
+---The exponential.
+---Example: `ca.exp { 0, 1 }` gives `{ 1, 2.7183 }`
+---@field exp clarray.Unary
+---`exp(a) - 1`, accurate near 0.
+---Example: `ca.expm1 { 0, 1 }` gives `{ 0, 1.7183 }`
+---@field expm1 clarray.Unary
+---The natural logarithm.
+---Example: `ca.log { 1, 2 }` gives `{ 0, 0.6931 }`
+---@field log clarray.Unary
+---`log(1 + a)`, accurate near 0.
+---Example: `ca.log1p { 0, 1 }` gives `{ 0, 0.6931 }`
+---@field log1p clarray.Unary
+---The logarithm to base 2.
+---Example: `ca.log2 { 1, 8 }` gives `{ 0, 3 }`
+---@field log2 clarray.Unary
+---The logarithm to base 10.
+---Example: `ca.log10 { 1, 100 }` gives `{ 0, 2 }`
+---@field log10 clarray.Unary
+---The sine, of radians.
+---Example: `ca.sin { 0, math.pi / 2 }` gives `{ 0, 1 }`
+---@field sin clarray.Unary
+---The cosine, of radians.
+---Example: `ca.cos { 0, math.pi }` gives `{ 1, -1 }`
+---@field cos clarray.Unary
+---The tangent, of radians.
+---Example: `ca.tan { 0, math.pi / 4 }` gives `{ 0, 1 }`
+---@field tan clarray.Unary
+---The inverse sine.
+---Example: `ca.asin { 1 }` gives `{ math.pi / 2 }`
+---@field asin clarray.Unary
+---The inverse cosine.
+---Example: `ca.acos { -1 }` gives `{ math.pi }`
+---@field acos clarray.Unary
+---The inverse tangent.
+---Example: `ca.atan { 1 }` gives `{ math.pi / 4 }`
+---@field atan clarray.Unary
+---The angle of the point (x, y).
+---Example: `ca.atan2({ 1 }, 0)` gives `{ math.pi / 2 }`
+---@field atan2 fun(y: clarray.ArrayLike, x: clarray.ArrayLike): clarray.Array
+---The hyperbolic sine.
+---Example: `ca.sinh { 1 }` gives `{ 1.1752 }`
+---@field sinh clarray.Unary
+---The hyperbolic cosine.
+---Example: `ca.cosh { 1 }` gives `{ 1.5431 }`
+---@field cosh clarray.Unary
+---The hyperbolic tangent.
+---Example: `ca.tanh { 1 }` gives `{ 0.7616 }`
+---@field tanh clarray.Unary
+---The error function.
+---Example: `ca.erf { 1 }` gives `{ 0.8427 }`
+---@field erf clarray.Unary
+---Where a value is NaN.
+---Example: `ca.isnan { 1, 0 / 0 }` gives `{ false, true }`
+---@field isnan clarray.Unary
+---Where a value is infinite.
+---Example: `ca.isinf { 1, 1 / 0 }` gives `{ false, true }`
+---@field isinf clarray.Unary
+---Where a value is neither infinite nor NaN.
+---Example: `ca.isfinite { 1, 1 / 0 }` gives `{ true, false }`
+---@field isfinite clarray.Unary
+---The real part.
+---Example: `ca.real { ca.complex(3, 4) }` gives `{ 3 }`
+---@field real clarray.Unary
+---The imaginary part.
+---Example: `ca.imag { ca.complex(3, 4) }` gives `{ 4 }`
+---@field imag clarray.Unary
+---The complex conjugate.
+---Example: `ca.conj { ca.complex(3, 4) }` gives `{ ca.complex(3, -4) }`
+---@field conj clarray.Unary
+---A complex number's phase, in radians.
+---Example: `ca.angle { ca.complex(0, 1) }` gives `{ math.pi / 2 }`
+---@field angle clarray.Unary

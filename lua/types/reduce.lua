@@ -1,0 +1,35 @@
+---@meta
+-- Reductions.
+
+-- Topic: reductions
+---@class clarray
+---The sum: a Lua value over everything, and an array with `axis` or `keepdims`.
+---Example: `ca.sum({ { 1, 2 }, { 3, 4 } }, { axis = 2 })` gives `{ 3, 7 }`
+---@field sum clarray.Reduction
+---The product.
+---Example: `ca.prod { 2, 3, 4 }` gives `24`
+---@field prod clarray.Reduction
+---The average.
+---Example: `ca.mean { 1, 2, 6 }` gives `3`
+---@field mean clarray.Reduction
+---The least element, or NaN if there is one.
+---Example: `ca.min { 3, 1, 2 }` gives `1`
+---@field min clarray.Reduction
+---The greatest element, or NaN if there is one.
+---Example: `ca.max { 3, 1, 2 }` gives `3`
+---@field max clarray.Reduction
+---The position of the first least element.
+---Example: `ca.argmin { 3, 1, 2 }` gives `2`
+---@field argmin clarray.Reduction
+---The position of the first greatest element.
+---Example: `ca.argmax { 3, 1, 2 }` gives `1`
+---@field argmax clarray.Reduction
+---Whether some element is true, or not zero.
+---Example: `ca.any { false, true }` gives `true`
+---@field any clarray.Reduction
+---Whether every element is true, or not zero.
+---Example: `ca.all { false, true }` gives `false`
+---@field all clarray.Reduction
+---How many elements are true, or not zero.
+---Example: `ca.count_nonzero { 0, 5, 7 }` gives `2`
+---@field count_nonzero clarray.Reduction

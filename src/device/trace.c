@@ -1,0 +1,80 @@
+#include "device/trace.h"
+
+#include "device/runtime.h"
+#include "template/embedded.h"
+
+#include <stdlib.h>
+
+static ca_traced *add_record(ca_trace *trace, const ca_kernel *kernel, ca_hash key) {
+  ca_traced *kernels = realloc(trace->kernels, (trace->count + 1) * sizeof *kernels);
+  if (!kernels) return NULL;
+  trace->kernels = kernels;
+  ca_traced *record = &kernels[trace->count++];
+  *record = (ca_traced){.key = key};
+  ca_text_add(&record->name, kernel->template);
+  trace->describe(kernel, &record->work);
+  ca_source source = {.find_include = ca_embedded_find};
+  if (ca_kernel_render(kernel, &source, &record->source))
+    ca_text_add(&record->source, ca_text_string(&source.text));
+  ca_source_free(&source);
+  return record;
+}
+
+static ca_traced *record_of(ca_trace *trace, const ca_kernel *kernel, ca_hash key) {
+  for (int k = 0; k < trace->count; k++)
+    if (ca_hash_equal(trace->kernels[k].key, key)) return &trace->kernels[k];
+  return add_record(trace, kernel, key);
+}
+
+static cl_int open_queue(ca_trace *trace, ca_device *device) {
+  if (trace->queue && trace->device == device) return CL_SUCCESS;
+  if (trace->queue) clReleaseCommandQueue(trace->queue);
+  cl_int code;
+  trace->device = device;
+  trace->queue =
+      clCreateCommandQueue(device->context, device->id, CL_QUEUE_PROFILING_ENABLE, &code);
+  return code;
+}
+
+static cl_int wait_and_time(cl_event event, int64_t *nanoseconds) {
+  cl_ulong start = 0, end = 0;
+  cl_int code = clWaitForEvents(1, &event);
+  if (code == CL_SUCCESS)
+    code = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+  if (code == CL_SUCCESS)
+    code = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+  if (code == CL_SUCCESS) *nanoseconds += (int64_t)(end - start);
+  clReleaseEvent(event);
+  return code;
+}
+
+ca_status ca_trace_launch(const ca_kernel *kernel, ca_hash key, cl_kernel compiled,
+                          int64_t groups) {
+  ca_device *device = kernel->device;
+  ca_trace *trace = device->runtime->trace;
+  ca_traced *record = record_of(trace, kernel, key);
+  if (!record) return CA_NO_HOST_MEMORY(device->runtime);
+  CA_TRY(ca_device_sync(device));
+  size_t local = kernel->group, global = groups * local;
+  cl_event event = NULL;
+  cl_int code = open_queue(trace, device);
+  if (code == CL_SUCCESS)
+    code =
+        clEnqueueNDRangeKernel(trace->queue, compiled, 1, NULL, &global, &local, 0, NULL, &event);
+  if (code == CL_SUCCESS) code = wait_and_time(event, &record->nanoseconds);
+  device->runtime->stats.launches++;
+  record->launches++;
+  for (int a = 0; a < kernel->argument_count; a++) record->bytes += kernel->arguments[a].traffic;
+  return ca_check_cl(device->runtime, code, "launch a kernel");
+}
+
+void ca_trace_free(ca_trace *trace) {
+  for (int k = 0; k < trace->count; k++) {
+    ca_text_free(&trace->kernels[k].name);
+    ca_text_free(&trace->kernels[k].work);
+    ca_text_free(&trace->kernels[k].source);
+  }
+  free(trace->kernels);
+  if (trace->queue) clReleaseCommandQueue(trace->queue);
+  *trace = (ca_trace){0};
+}

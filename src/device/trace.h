@@ -1,0 +1,28 @@
+// Records and times the kernels that a runtime launches, while its `trace` is set.
+#ifndef CA_DEVICE_TRACE_H
+#define CA_DEVICE_TRACE_H
+
+#include "device/hash.h"
+#include "device/kernel.h"
+
+// All the launches of one program.
+typedef struct ca_traced {
+  ca_hash key;
+  ca_text name, work, source;
+  int64_t launches, bytes, nanoseconds;
+} ca_traced;
+
+// Starts as {0}, but for `describe`.
+typedef struct ca_trace {
+  void (*describe)(const ca_kernel *kernel, ca_text *work);
+  ca_traced *kernels; // in the order of their first launches
+  int count;
+  ca_device *device;
+  cl_command_queue queue; // the device's own queue keeps no times
+} ca_trace;
+
+// Runs a kernel whose arguments are set, after the work before it, and waits for it.
+ca_status ca_trace_launch(const ca_kernel *kernel, ca_hash key, cl_kernel compiled, int64_t groups);
+void ca_trace_free(ca_trace *trace);
+
+#endif
