@@ -41,9 +41,9 @@ typedef WORDS words_t;
 
 INLINE words_t tagged_keys(load_t values, word_t flip, words_t tags) {
   words_t bits = PASTE(as_, WORDS)(values), size = bits & ~SIGN_BIT;
-  words_t keys = (bits ^ flip) >= SIGN_BIT ? ZERO_KEY - size : ZERO_KEY + TAGS + size;
-  keys = size == (word_t)0 ? ZERO_KEY + tags : keys;
-  return size > ZERO_KEY ? NAN_KEY + tags : keys;
+  words_t keys = (bits ^ flip) - 1 < SIGN_BIT - 1 ? ZERO_KEY + TAGS + size : ZERO_KEY - size;
+  keys = size > ZERO_KEY ? (words_t)(NAN_KEY) : keys;
+  return size - 1 >= ZERO_KEY ? keys + tags : keys;
 }
 
 INLINE words_t plain_keys(load_t values, word_t flip) {

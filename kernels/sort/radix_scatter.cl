@@ -30,7 +30,7 @@ typedef struct {
   item_t tile[TILE];
   ranks_t ranks[WARPS];
   index_t moves[DIGITS]; // from a digit's slots in the tile to its places in the result
-  uint ticket, shift;
+  uint ticket, byte;
   group_room_t group;
 } room_t;
 
@@ -86,10 +86,10 @@ INLINE void find_digits(local room_t *room, global const ulong *totals, index_t 
   for (uint o = 0; o < OWNED; o++) places[o] += before;
 }
 
-INLINE void send(local room_t *room, uint slot, global stored_t *to, uint shift, word_t flip,
+INLINE void send(local room_t *room, uint slot, global stored_t *to, uint byte, word_t flip,
                  HOLES) {
   item_t item = room->tile[slot];
-  index_t i = room->moves[digit_of(item, shift)] + slot;
+  index_t i = room->moves[digit_of(item, byte)] + slot;
 #if LAST_PASS
   STORE_VALUES(i, item_key(item), 1);
   STORE_PLACES(i, item_place(item), 1);
@@ -98,15 +98,15 @@ INLINE void send(local room_t *room, uint slot, global stored_t *to, uint shift,
 #endif
 }
 
-INLINE void send_tile(local room_t *room, uint count, global stored_t *to, uint shift, word_t flip,
+INLINE void send_tile(local room_t *room, uint count, global stored_t *to, uint byte, word_t flip,
                       HOLES) {
   if (WARP_PTX && count == TILE) {
     UNROLL_HELD for (uint h = 0; h < HELD; h++) {
-      send(room, h * GROUP + LOCAL_ID, to, shift, flip, PASS_HOLES);
+      send(room, h * GROUP + LOCAL_ID, to, byte, flip, PASS_HOLES);
     }
   } else {
     NO_UNROLL for (uint slot = LOCAL_ID; slot < count; slot += GROUP) {
-      send(room, slot, to, shift, flip, PASS_HOLES);
+      send(room, slot, to, byte, flip, PASS_HOLES);
     }
   }
 }
@@ -116,7 +116,7 @@ KERNEL radix_scatter(PASS_PARAMETERS, global stored_t *restrict to, global uint 
                      index_t posts_at, uint pass, HOLES) {
   local room_t room;
   local ranks_t *ranks = &room.ranks[WARP_ID];
-  if (LOCAL_ID == 0) room.shift = shift;
+  if (LOCAL_ID == 0) room.byte = byte;
 #if LOOK_BACK
   index_t number = take_tile(state + TICKETS_AT + pass, &room.ticket);
   global post_t *posts = (global post_t *)(state + posts_at) + (size_t)number * DIGITS;
@@ -126,7 +126,7 @@ KERNEL radix_scatter(PASS_PARAMETERS, global stored_t *restrict to, global uint 
 #endif
   posts += LOCAL_ID * OWNED;
   index_t row = number, before = axis_peel(&row, spans), first = before * span;
-  global const ulong *totals = TOTALS(state, row, shift / 8);
+  global const ulong *totals = TOTALS(state, row, byte);
   index_t places[OWNED], row_start = row * length;
   if (!LOOK_BACK || before == 0) find_digits(&room, totals, places);
 #if !LOOK_BACK
@@ -140,7 +140,7 @@ KERNEL radix_scatter(PASS_PARAMETERS, global stored_t *restrict to, global uint 
     fetch_tile(held, from, row_start, first, count, flip, PASS_HOLES);
     clear_ranks(ranks);
     UNROLL_HELD for (uint h = 0; h < HELD; h++) {
-      atomic_inc(&ranks->cursors[digit_of(held[h], shift)]);
+      atomic_inc(&ranks->cursors[digit_of(held[h], byte)]);
     }
     group_sync();
 
@@ -156,9 +156,9 @@ KERNEL radix_scatter(PASS_PARAMETERS, global stored_t *restrict to, global uint 
     group_sync();
 
     // Order the tile. Finding the digits again is cheaper than the registers to keep them.
-    uint same_shift = room.shift;
+    uint same_byte = room.byte;
     UNROLL_HELD for (uint h = 0; h < HELD; h++) {
-      room.tile[claim_slot(ranks, digit_of(held[h], same_shift))] = held[h];
+      room.tile[claim_slot(ranks, digit_of(held[h], same_byte))] = held[h];
     }
 
     // Find where each digit's run goes, and send it there.
@@ -171,6 +171,6 @@ KERNEL radix_scatter(PASS_PARAMETERS, global stored_t *restrict to, global uint 
       places[o] += counts[o];
     }
     group_sync();
-    send_tile(&room, count, to, shift, flip, PASS_HOLES);
+    send_tile(&room, count, to, byte, flip, PASS_HOLES);
   }
 }

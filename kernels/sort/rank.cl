@@ -14,7 +14,7 @@ typedef struct {
 
 // What the last count notes about each span.
 typedef struct {
-  ulong least_above; // the least key beyond all that have the digits found
+  ulong gap; // from the end of the keys counted to the least beyond them
   ulong not_greatest;
 } extremes_t;
 

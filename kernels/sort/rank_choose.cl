@@ -1,5 +1,5 @@
 // Chooses the digit that a row's key of `rank` has. After the last digit it gives three elements:
-// that of the rank, the next in order, and the last.
+// that of the rank, the next in order if there is one, and the last.
 #include "sort/rank.cl"
 
 #define OWNED (DIGITS / GROUP)
@@ -24,13 +24,13 @@ KERNEL rank_choose(SEARCH_PARAMETERS, ulong rank, global load_element_t *results
     search->counts[LOCAL_ID * OWNED + o] = 0;
   }
   sums[LOCAL_ID] = sum;
-  word_t above = -1, not_greatest = -1;
+  word_t gap = -1, not_greatest = -1;
   extremes += (size_t)GROUP_ID * axis_length(spans);
   for (uint span = LOCAL_ID; span < axis_length(spans) && shift == 0; span += GROUP) {
-    above = min(above, (word_t)extremes[span].least_above);
+    gap = min(gap, (word_t)extremes[span].gap);
     not_greatest = min(not_greatest, (word_t)extremes[span].not_greatest);
   }
-  above = least_in_team(shared[0], above, GROUP);
+  gap = least_in_team(shared[0], gap, GROUP);
   not_greatest = least_in_team(shared[1], not_greatest, GROUP);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   ulong before = passed, through = passed;
@@ -49,7 +49,7 @@ KERNEL rank_choose(SEARCH_PARAMETERS, ulong rank, global load_element_t *results
     if (next == 0) search->found = key, search->passed = rank - within;
   }
   if (LOCAL_ID == 0 && shift == 0) {
-    if (rank + 1 == through) results[1] = key_values(min(above, ~not_greatest), flip);
+    if (rank + 1 == through) results[1] = key_values(found + DIGITS + gap, flip);
     results[2] = key_values(~not_greatest, flip);
   }
 }

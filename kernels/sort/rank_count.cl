@@ -11,25 +11,25 @@
 #define SPARE_COUNTS LANES
 #define UNROLL_LOADS NO_UNROLL
 
-INLINE void count_digits(local uint *counts, const words_t *digits) {
+INLINE void count_digits(local uint *counts, const words_t *digits, uint loads) {
   union {
     words_t vectors[LOADS];
     word_t each[LOADS * LANES];
   } places;
   words_t least = digits[0];
-  UNROLL for (uint l = 0; l < LOADS; l++) {
+  for (uint l = 0; l < loads; l++) {
     least = digits[l] < least ? digits[l] : least;
     places.vectors[l] = digits[l] < (word_t)DIGITS ? digits[l] : WORD_LANE_NUMBERS + (word_t)DIGITS;
   }
   if (least_lane(least) >= DIGITS) return;
-  _Pragma("unroll 8") for (uint at = 0; at < LOADS * LANES; at++) counts[places.each[at]]++;
+  _Pragma("unroll 8") for (uint at = 0; at < loads * LANES; at++) counts[places.each[at]]++;
 }
 #else
 #define SPARE_COUNTS 0
 #define UNROLL_LOADS UNROLL
 
-INLINE void count_digits(local uint *counts, const words_t *digits) {
-  UNROLL for (uint l = 0; l < LOADS; l++) {
+INLINE void count_digits(local uint *counts, const words_t *digits, uint loads) {
+  UNROLL for (uint l = 0; l < loads; l++) {
     word_t each[LANES] = {digits[l].x, digits[l].y, digits[l].z, digits[l].w};
     UNROLL for (uint lane = 0; lane < LANES; lane++) {
       if (each[lane] < DIGITS) atomic_inc(&counts[each[lane]]);
@@ -38,40 +38,50 @@ INLINE void count_digits(local uint *counts, const words_t *digits) {
 }
 #endif
 
-// Keys from `found` to found + reach have the digits found.
-KERNEL rank_count(SEARCH_PARAMETERS, index_t length, index_t span, ulong reach, HOLES) {
+typedef struct {
+  words_t gap, greatest;
+} seen_t;
+
+// Keys below those sought wrap round, and so lie farthest beyond them.
+INLINE void note_keys(seen_t *seen, words_t keys, word_t found) {
+  words_t gap = keys - (found + DIGITS);
+  seen->gap = gap < seen->gap ? gap : seen->gap;
+  seen->greatest = keys > seen->greatest ? keys : seen->greatest;
+}
+
+KERNEL rank_count(SEARCH_PARAMETERS, index_t length, index_t span, HOLES) {
   local uint counts[DIGITS + SPARE_COUNTS];
   local word_t shared[2][GROUP];
   for (uint digit = LOCAL_ID; digit < DIGITS; digit += GROUP) counts[digit] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  index_t row = GROUP_ID, first = axis_peel(&row, spans) * span, end = min(first + span, length);
+  // Count this group's span: whole batches of loads, then the rest.
+  index_t row = GROUP_ID, at = axis_peel(&row, spans) * span, end = min(at + span, length);
   const word_t found = searches[row].found;
-  words_t above = (words_t)(-1), greatest = (words_t)(0);
-  for (index_t batch = first + LOCAL_ID * LANES; batch < end; batch += LOADS * STEP) {
-    words_t digits[LOADS];
+  seen_t seen = {(words_t)(-1), (words_t)(0)};
+  for (at += LOCAL_ID * LANES; at + (LOADS - 1) * STEP + LANES <= end; at += LOADS * STEP) {
+    words_t keys[LOADS];
     UNROLL_LOADS for (uint l = 0; l < LOADS; l++) {
-      index_t at = batch + l * STEP;
-      digits[l] = plain_keys(load(row * length + (at < end ? at : batch)), flip);
+      keys[l] = plain_keys(load(row * length + at + l * STEP), flip);
     }
-    UNROLL_LOADS for (uint l = 0; l < LOADS; l++) {
-      index_t at = batch + l * STEP;
-      words_t keys = digits[l];
-      word_t left = at < end ? min(end - at, (index_t)LANES) : 0;
-      if (left < LANES) keys = WORD_LANE_NUMBERS < left ? keys : (words_t)(keys.x);
-      if (shift == 0) {
-        greatest = keys > greatest ? keys : greatest;
-        above = (keys > found + (word_t)reach) & (keys < above) ? keys : above;
-      }
-      digits[l] = keys - found <= (word_t)reach ? (keys - found) >> shift : (words_t)(DIGITS);
-      if (left < LANES) digits[l] = WORD_LANE_NUMBERS < left ? digits[l] : (words_t)(DIGITS);
+    if (shift == 0) {
+      UNROLL_LOADS for (uint l = 0; l < LOADS; l++) note_keys(&seen, keys[l], found);
     }
-    count_digits(counts, digits);
+    UNROLL_LOADS for (uint l = 0; l < LOADS; l++) keys[l] = (keys[l] - found) >> shift;
+    count_digits(counts, keys, LOADS);
+  }
+  NO_UNROLL for (; at < end; at += STEP) {
+    word_t left = min(end - at, (index_t)LANES);
+    words_t keys = plain_keys(load(row * length + at), flip);
+    note_keys(&seen, WORD_LANE_NUMBERS < left ? keys : (words_t)(keys.x), found);
+    words_t digits = WORD_LANE_NUMBERS < left ? (keys - found) >> shift : (words_t)(DIGITS);
+    count_digits(counts, &digits, 1);
   }
 
-  word_t least_above = least_in_team(shared[0], least_lane(above), GROUP);
-  word_t not_greatest = least_in_team(shared[1], least_lane(~greatest), GROUP);
-  if (LOCAL_ID == 0) extremes[GROUP_ID] = (extremes_t){least_above, not_greatest};
+  // Add to the row's counts.
+  word_t gap = least_in_team(shared[0], least_lane(seen.gap), GROUP);
+  word_t not_greatest = least_in_team(shared[1], least_lane(~seen.greatest), GROUP);
+  if (LOCAL_ID == 0) extremes[GROUP_ID] = (extremes_t){gap, not_greatest};
   barrier(CLK_LOCAL_MEM_FENCE);
   for (uint digit = LOCAL_ID; digit < DIGITS; digit += GROUP)
     add_to_count(&searches[row].counts[digit], counts[digit]);

@@ -1,8 +1,6 @@
 #include "ops/sort/job.h"
 
-enum { SPANS_FOR_EACH_UNIT = 8 };
-
-static bool is_wanted(ca_sort_output output) { return output.sink || output.array; }
+enum { SPANS_FOR_EACH_UNIT = 4 }; // so few that all run at once
 
 static int word_size(const ca_sort_job *job) { return ca_dtype_size(job->keys->dtype) > 4 ? 8 : 4; }
 
@@ -15,7 +13,7 @@ ca_sort_job ca_sort_job_of(const ca_array *keys, bool descending) {
 }
 
 int ca_sort_item_size(const ca_sort_job *job) {
-  if (!is_wanted(job->places)) return word_size(job);
+  if (!ca_sort_wants(job->places)) return word_size(job);
   return job->length > UINT32_MAX ? 16 : 2 * word_size(job);
 }
 
@@ -31,8 +29,8 @@ void ca_sort_begin_kernel(ca_kernel *kernel, const ca_sort_job *job, const char 
   ca_kernel_fill_text(kernel, "element", ca_dtypes[job->keys->dtype].element);
   ca_kernel_fill_number(kernel, "key_bits", (int64_t)8 * ca_dtype_size(job->keys->dtype));
   ca_kernel_fill_number(kernel, "item_bytes", ca_sort_item_size(job));
-  ca_kernel_fill_number(kernel, "with_values", is_wanted(job->values));
-  ca_kernel_fill_number(kernel, "with_places", is_wanted(job->places));
+  ca_kernel_fill_number(kernel, "with_values", ca_sort_wants(job->values));
+  ca_kernel_fill_number(kernel, "with_places", ca_sort_wants(job->places));
   ca_kernel_reach(kernel, job->rows * job->length);
 }
 
@@ -64,15 +62,15 @@ ca_status ca_sort_launch(ca_kernel *kernel, int64_t groups, const ca_sort_job *j
   int count = 1;
   if (lanes == 16)
     holes[count++] = ca_type_hole("vector", ca_sort_item_size(job) > 4 ? CA_UINT64 : CA_UINT32, 16);
-  if (uses & CA_SORT_STORES && is_wanted(job->values))
+  if (uses & CA_SORT_STORES && ca_sort_wants(job->values))
     holes[count++] = output_hole("store_value", job->values, lanes);
-  if (uses & CA_SORT_STORES && is_wanted(job->places))
+  if (uses & CA_SORT_STORES && ca_sort_wants(job->places))
     holes[count++] = output_hole("store_place", job->places, lanes);
   return ca_launch_fused(kernel, groups, holes, count);
 }
 
 ca_buffer *ca_sort_spare_buffer(const ca_sort_job *job, int size) {
-  ca_sort_output output = is_wanted(job->places) ? job->places : job->values;
+  ca_sort_output output = ca_sort_wants(job->places) ? job->places : job->values;
   const ca_storage *storage = output.sink ? &output.sink->root->storage : output.array->storage;
   return ca_dtype_size(storage->dtype) == size ? storage->buffer : NULL;
 }

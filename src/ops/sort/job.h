@@ -10,6 +10,8 @@ typedef struct ca_sort_output {
   const ca_array *array;
 } ca_sort_output;
 
+static inline bool ca_sort_wants(ca_sort_output output) { return output.sink || output.array; }
+
 typedef struct ca_sort_job {
   const ca_array *keys; // not complex; its rows lie along the last axis
   int64_t rows, length;

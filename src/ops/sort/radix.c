@@ -6,6 +6,7 @@ enum {
   HEADER_WORDS = 16, // as in kernels/sort/radix.cl
   HELD_BYTES = 64,   // of items, in each work-item's registers
   PTX_HELD_BYTES = 144,
+  BANKS = 32, // of local memory
   SURVEY_LANES = 4,
   LEAST_SURVEY_SPAN = 4096,
   LEAST_BYTES_WORTH_A_WAIT = 1 << 22, // below this a pass costs less than asking if it is needed
@@ -15,6 +16,8 @@ enum {
 typedef struct radix {
   const ca_sort_job *job;
   bool look_back;
+  bool tagged;         // some zero or NaN may have a sign to keep
+  unsigned bytes;      // a bit for each that needs a pass
   int group, held;     // a tile has `held` items for each work-item
   int64_t span, spans; // the items of a group, and the groups of a row
   int64_t posts_at;    // in words of `state`
@@ -59,8 +62,10 @@ static bool has_wide_posts(const radix *plan) {
 static ca_status survey(const radix *plan) {
   const ca_sort_job *job = plan->job;
   int64_t span = ca_sort_even_span(job, LEAST_SURVEY_SPAN), spans = ca_divide_up(job->length, span);
+  bool roomy = ca_sort_device(job)->profile.local_bytes > (int64_t)4 * DIGITS * (BANKS + 1);
   ca_kernel kernel;
   ca_sort_begin_kernel(&kernel, job, "sort/radix_survey.cl", plan->group);
+  ca_kernel_fill_number(&kernel, "columns", roomy ? BANKS : BANKS / 4);
   ca_kernel_buffer(&kernel, plan->state);
   ca_kernel_index(&kernel, job->length);
   ca_kernel_axis(&kernel, spans, 0);
@@ -70,18 +75,20 @@ static ca_status survey(const radix *plan) {
                         CA_SORT_LOADS | CA_SORT_ALIGNED);
 }
 
-// Sets a bit for each byte that needs a pass, and at least one.
-static ca_status find_varying_bytes(const radix *plan, unsigned *bytes) {
+// Plans the passes, of which there is at least one.
+static ca_status read_survey(radix *plan) {
   const ca_sort_job *job = plan->job;
   int size = key_size(job);
-  uint64_t seen[2] = {UINT64_MAX, UINT64_MAX};
+  struct {
+    uint64_t ones, zeros, tags;
+  } seen = {UINT64_MAX, UINT64_MAX, ca_dtype_kind(job->keys->dtype) == CA_REAL};
   int64_t moved = job->rows * job->length * ca_sort_item_size(job);
   if (size == 8 || (size > 1 && moved >= LEAST_BYTES_WORTH_A_WAIT))
-    CA_TRY(ca_buffer_read(plan->state, 0, sizeof seen, seen));
-  *bytes = 0;
+    CA_TRY(ca_buffer_read(plan->state, 0, sizeof seen, &seen));
+  plan->tagged = seen.tags && ca_sort_wants(job->values);
   for (int byte = 0; byte < size; byte++)
-    if ((seen[0] & seen[1]) >> 8 * byte & 0xff) *bytes |= 1u << byte;
-  if (!*bytes) *bytes = 1;
+    if ((seen.ones & seen.zeros) >> 8 * byte & 0xff) plan->bytes |= 1u << byte;
+  if (!plan->bytes) plan->bytes = 1;
   return CA_OK;
 }
 
@@ -89,10 +96,11 @@ static void begin_pass(ca_kernel *kernel, const radix *plan, const pass *pass,
                        const char *template) {
   ca_sort_begin_kernel(kernel, plan->job, template, plan->group);
   ca_kernel_fill_number(kernel, "first_pass", !pass->from);
+  ca_kernel_fill_number(kernel, "tagged", !pass->from && plan->tagged);
   ca_kernel_index(kernel, plan->job->length);
   ca_kernel_axis(kernel, plan->spans, 0);
   ca_kernel_index(kernel, plan->span);
-  ca_kernel_uint(kernel, 8 * pass->byte);
+  ca_kernel_uint(kernel, pass->byte);
   ca_sort_add_flip(kernel, plan->job);
   ca_kernel_buffer(kernel, pass->from);
   ca_kernel_buffer(kernel, plan->span_counts);
@@ -126,8 +134,9 @@ static ca_status run_pass(const radix *plan, const pass *pass) {
 }
 
 // Items go back and forth between two buffers. The last pass reads one that is not a result's.
-static ca_status run_passes(const radix *plan, unsigned bytes) {
+static ca_status run_passes(const radix *plan) {
   const ca_sort_job *job = plan->job;
+  unsigned bytes = plan->bytes;
   int left = __builtin_popcount(bytes);
   int64_t size = job->rows * job->length * stored_size(job);
   CA_SCOPED_BUFFER(own);
@@ -156,8 +165,7 @@ ca_status ca_radix_sort(const ca_sort_job *job) {
   CA_TRY(ca_buffer_zero(state, state_size));
   plan.state = state;
   plan.span_counts = span_counts;
-  unsigned bytes;
   CA_TRY(survey(&plan));
-  CA_TRY(find_varying_bytes(&plan, &bytes));
-  return run_passes(&plan, bytes);
+  CA_TRY(read_survey(&plan));
+  return run_passes(&plan);
 }

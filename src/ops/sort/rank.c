@@ -26,15 +26,13 @@ static void begin_step(ca_kernel *kernel, const search *search, const char *temp
   ca_sort_add_flip(kernel, &search->job);
 }
 
-// The digit is the bits from `shift` to just below `top`.
-static ca_status find_digit(const search *search, int top, int shift) {
+// The digit is the bits from `shift` up; only the first may be narrow.
+static ca_status find_digit(const search *search, int shift) {
   const ca_sort_job *job = &search->job;
-  uint64_t reach = UINT64_MAX >> (64 - top);
   ca_kernel kernel;
   begin_step(&kernel, search, "sort/rank_count.cl", shift);
   ca_kernel_index(&kernel, job->length);
   ca_kernel_index(&kernel, search->span);
-  ca_kernel_bytes(&kernel, &reach, sizeof reach);
   CA_TRY(ca_sort_launch(&kernel, job->rows * search->spans, job,
                         ca_profile_lanes(&ca_sort_device(job)->profile),
                         CA_SORT_LOADS | CA_SORT_ALIGNED));
@@ -55,8 +53,9 @@ static ca_status run_search(const ca_node *node, const ca_sink *sink) {
   CA_TRY(ca_buffer_zero(searches, job.rows * SEARCH_BYTES));
   search search = {job,      *(const int64_t *)node->recipe, span, spans, searches,
                    extremes, sink->root->storage.buffer};
-  for (int top = 8 * ca_dtype_size(job.keys->dtype); top > 0; top -= DIGIT_BITS)
-    CA_TRY(find_digit(&search, top, (int)ca_max(top - DIGIT_BITS, 0)));
+  int bits = 8 * ca_dtype_size(job.keys->dtype);
+  for (int shift = (bits - 1) / DIGIT_BITS * DIGIT_BITS; shift >= 0; shift -= DIGIT_BITS)
+    CA_TRY(find_digit(&search, shift));
   return CA_OK;
 }
 

@@ -56,32 +56,53 @@ static ca_status find_leaders(const ca_array *rows, leading wanted, ca_array *re
   return ca_node_algorithm(ca_array_device(rows), &call, &shape, result);
 }
 
-// first, first + 1... as a vector.
-static ca_status count_from(ca_device *device, int64_t first, int64_t count, ca_array *result) {
-  ca_shape shape = ca_vector_shape(count);
-  CA_TRY(ca_positions(device, CA_INT64, &shape, result));
-  return ca_apply_scalar(CA_ADD, result, ca_integer_scalar(first), result);
+// The candidates of each row: its chosen chunks in order, and then what follows its last chunk.
+typedef struct candidates {
+  const ca_array *chosen; // {rows, count} numbers of chunks, from 1
+  int64_t chunk_bits, length;
+} candidates;
+
+static int64_t count_in_chunks(const candidates *list) {
+  return list->chosen->shape.dims[1] << list->chunk_bits;
 }
 
-// Replaces the numbers of chunks by the places in them, in order.
-static ca_status expand_chunks(ca_array *chosen, int64_t chunk) {
-  ca_shape shape = {2, {chosen->shape.dims[0], chosen->shape.dims[1] * chunk}};
-  CA_SCOPED_ARRAY(within);
-  CA_TRY(count_from(ca_array_device(chosen), 1 - chunk, chunk, &within));
-  CA_TRY(ca_sort(chosen, 1, false, chosen));
-  CA_TRY(ca_apply_scalar(CA_MULTIPLY, chosen, ca_integer_scalar(chunk), chosen));
-  ca_array ends = ca_view_insert_axis(chosen, 2, 1, 1);
-  CA_TRY(ca_apply_binary(CA_ADD, &ends, &within, chosen));
-  return ca_reshape(chosen, &shape, chosen);
+static int64_t count_in_tail(const candidates *list) {
+  return list->length % ((int64_t)1 << list->chunk_bits);
 }
 
-// Adds the places after the last whole chunk.
-static ca_status add_tail(ca_array *places, int64_t length, int64_t tail) {
-  if (tail == 0) return CA_OK;
-  CA_SCOPED_ARRAY(rest);
-  CA_TRY(count_from(ca_array_device(places), length - tail + 1, tail, &rest));
-  ca_array parts[] = {*places, ca_view_insert_axis(&rest, 0, places->shape.dims[0], 0)};
-  return ca_concatenate(parts, 2, 1, places);
+static ca_status with_integer(ca_function function, const ca_array *a, int64_t b,
+                              ca_array *result) {
+  return ca_apply_scalar(function, a, ca_integer_scalar(b), result);
+}
+
+// Where in its row each candidate lies. `numbers` count from 0. It all fuses into one reader.
+static ca_status locate(const candidates *list, const ca_array *numbers, ca_array *places) {
+  CA_SCOPED_ARRAY(chunk);
+  CA_SCOPED_ARRAY(place);
+  CA_TRY(with_integer(CA_SHIFT_RIGHT, numbers, list->chunk_bits, &chunk));
+  CA_TRY(with_integer(CA_ADD, &chunk, 1, &chunk));
+  CA_TRY(ca_take_along_axis(list->chosen, &chunk, 1, &chunk));
+  CA_TRY(with_integer(CA_SHIFT_LEFT, &chunk, list->chunk_bits, &chunk));
+  // Setting the high bits gives the distance back from the chunk's end.
+  CA_TRY(with_integer(CA_OR, numbers, -((int64_t)1 << list->chunk_bits), &place));
+  CA_TRY(ca_apply_binary(CA_ADD, &chunk, &place, &place));
+  if (count_in_tail(list) > 0) {
+    CA_SCOPED_ARRAY(in_chunks);
+    CA_SCOPED_ARRAY(in_tail);
+    int64_t left_out = list->length - count_in_tail(list) - count_in_chunks(list);
+    CA_TRY(with_integer(CA_LT, numbers, count_in_chunks(list), &in_chunks));
+    CA_TRY(with_integer(CA_ADD, numbers, left_out, &in_tail));
+    CA_TRY(ca_pick(&in_chunks, ca_array_value(&place), ca_array_value(&in_tail), &place));
+  }
+  return with_integer(CA_ADD, &place, 1, places);
+}
+
+static ca_status gather(const candidates *list, const ca_array *rows, ca_array *result) {
+  ca_shape shape = {2, {1, count_in_chunks(list) + count_in_tail(list)}};
+  CA_SCOPED_ARRAY(places);
+  CA_TRY(ca_positions(ca_array_device(rows), CA_INT64, &shape, &places));
+  CA_TRY(locate(list, &places, &places));
+  return ca_take_along_axis(rows, &places, 1, result);
 }
 
 static ca_status best_places(const ca_array *rows, int64_t count, bool descending,
@@ -98,14 +119,14 @@ static ca_status best_places(const ca_array *rows, int64_t count, bool descendin
   }
   // The two problems are least when they are of one size.
   int64_t chunk_bits = ca_max(ca_log2_up(length / count) / 2, ca_log2_up(LEAST_CHUNK));
-  int64_t chunk = (int64_t)1 << chunk_bits;
   CA_TRY(find_leaders(rows, (leading){chunk_bits, descending}, &best));
   CA_TRY(best_places(&best, count, descending, &places));
-  CA_TRY(expand_chunks(&places, chunk));
-  CA_TRY(add_tail(&places, length, length % chunk));
-  CA_TRY(ca_take_along_axis(rows, &places, 1, &best));
+  CA_TRY(ca_sort(&places, 1, false, &places));
+  candidates list = {&places, chunk_bits, length};
+  CA_TRY(gather(&list, rows, &best));
   CA_TRY(best_places(&best, count, descending, &best));
-  return ca_take_along_axis(&places, &best, 1, result);
+  CA_TRY(with_integer(CA_SUBTRACT, &best, 1, &best));
+  return locate(&list, &best, result);
 }
 
 // Gives {rows, count} the axes of `moved`, with the last one back at `axis`.
