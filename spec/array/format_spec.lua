@@ -36,7 +36,8 @@ array([[      1,       2,       3, ...,  999998,  999999, 1000000],
        [1000001, 1000002, 1000003, ..., 1999998, 1999999, 2000000]] .. "]]," .. [[
 
       shape={2, 1000000}, dtype=int64)]], text)
-    assert.truthy(tostring(large:transpose()):find("[      3, 1000003],\n       ...,\n       [ 999998, 1999998]", 1, true))
+    local around_the_gap = "[      3, 1000003],\n       ...,\n       [ 999998, 1999998]"
+    assert.truthy(tostring(large:transpose()):find(around_the_gap, 1, true))
   end)
 
   it("is the same under a locale with decimal commas", function()

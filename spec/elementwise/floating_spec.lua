@@ -62,7 +62,8 @@ for _, dtype in ipairs(support.real_dtypes) do
       for i, name in ipairs(sorted_names(MATHS)) do
         cases[i] = { name, ca[name], MATHS[name] }
       end
-      together(dtype, { { 0.0, 0.25, -0.75, 1.0, -1.0, 1.5, 2.5, -3.5, 20.0, inf, -inf, nan } }, cases, TOLERANCE[dtype])
+      local points = { 0.0, 0.25, -0.75, 1.0, -1.0, 1.5, 2.5, -3.5, 20.0, inf, -inf, nan }
+      together(dtype, { points }, cases, TOLERANCE[dtype])
     end)
 
     it("has Lua's operators, and NaN wins minimum and maximum", function()
@@ -130,7 +131,8 @@ for _, dtype in ipairs(support.complex_dtypes) do
           shared("/", function(a, b) return a / b end),
           shared("^2", function(a) return a ^ 2 end),
           shared("conj abs", function(a) return a:conj() * a:abs() end),
-          { "parts", function(a) return ca.complex(a:imag(), a:real()) end, function(a) return ca.complex(a.im, a.re) end },
+          { "parts", function(a) return a:imag():complex(a:real()) end,
+            function(a) return ca.complex(a.im, a.re) end },
           { "lt", ca.lt, as_number(function(a, b) return a.re < b.re or a.re == b.re and a.im < b.im end) },
           { "eq", ca.eq, as_number(function(a, b) return a == b end) },
         }, TOLERANCE[dtype])

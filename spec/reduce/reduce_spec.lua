@@ -62,7 +62,8 @@ describe("reductions", function()
 
   it("handle empty arrays", function()
     local empty = ca.zeros { 0, 2 }
-    same({ 0, 1, nan, false, true, nan }, { empty:sum(), empty:prod(), empty:mean(), empty:any(), empty:all(), empty:var() })
+    same({ 0, 1, false, true }, { empty:sum(), empty:prod(), empty:any(), empty:all() })
+    same({ nan, nan }, { empty:mean(), empty:var() })
     same({ 0, 0 }, empty:sum { axis = 1 })
     same({}, empty:max { axis = 2 })
     fails("max: shape {0, 2} has no elements", function() empty:max() end)
