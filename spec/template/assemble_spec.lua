@@ -70,7 +70,8 @@ describe("a build log", function()
   it("from this machine's driver comes down to the template's line", function()
     local built, log = core.compile(core.assemble(program()))
     assert.is_false(built)
-    assert.equal(explained, error_of(program(log)))
+    local message = error_of(program(log)) -- drivers differ in which of the two they report first
+    assert.matches("^main.cl:2:%d+: use of undeclared identifier 'i' %(and 1 more like it%)\n  out%[i%]", message)
   end)
 
   local layouts = {

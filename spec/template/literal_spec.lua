@@ -25,9 +25,9 @@ describe("numbers in source", function()
   end)
 
   it("have names when they are not finite", function()
-    assert.equal("INFINITY", core.float(math.huge))
-    assert.equal("-INFINITY", double(-math.huge))
-    assert.equal("NAN", double(0 / 0))
+    assert.equal("(1.0f / 0)", core.float(math.huge))
+    assert.equal("-(1.0f / 0)", double(-math.huge))
+    assert.equal("(0.0f / 0)", double(0 / 0))
   end)
 
   it("keep their point in a locale with a decimal comma", function()
@@ -47,11 +47,11 @@ describe("a generated table", function()
   local tables = {
     {
       { "float", 2, 2, string.pack("ffff", 1, -0.5, math.huge, 3) },
-      "float2 t[2] = { (float2)(0x1p+0f, -0x1p-1f), (float2)(INFINITY, 0x1.8p+1f), };",
+      "float2 t[2] = { (float2)(0x1p+0f, -0x1p-1f), (float2)((1.0f / 0), 0x1.8p+1f), };",
     },
     {
       { "double", 1, 2, string.pack("dd", 0.25, -math.huge) },
-      "double t[2] = { 0x1p-2, (double)-INFINITY, };",
+      "double t[2] = { 0x1p-2, (double)-(1.0f / 0), };",
     },
     { { "int", 3, 1, string.pack("i4i4i4", -1, 0, 7) }, "int3 t[1] = { (int3)(-1, 0, 7), };" },
     { { "uint", 1, 1, string.pack("i4", -1) }, "uint t[1] = { 4294967295u, };" },

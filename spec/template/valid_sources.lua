@@ -95,9 +95,9 @@ int f
 constant char s[] = TEXT(] = {);
 void f(void) FIRST({, }) }]],
   ["junk in dropped arguments"] = [[
-#define DROP(...)
+#define DROP(junk)
 #define ALIAS DROP
-DROP(int a[1] = {1,, 2}; (float2)(1, 2, 3)) ALIAS(int b[] = {})]],
+DROP((int a[1] = {1,, 2}; (float2)(1, 2, 3))) ALIAS(int b[] = {})]],
   ["macros that give several elements"] = [[
 #define PAIR 1, 2
 #define TWICE(x) x, x

@@ -20,12 +20,12 @@ static void add_hexadecimal(ca_text *text, double magnitude) {
                  bits ? exponent - 1 : 0);
 }
 
-// The names for infinity and NaN are floats, so a double needs a cast.
+// Infinity and NaN are quotients of floats, since NVIDIA's names for them are not constants.
 static void add_real(ca_text *text, double value, const char *cast, const char *suffix) {
   if (!isfinite(value)) ca_text_add(text, cast);
   if (signbit(value) && !isnan(value)) ca_text_add(text, "-");
   if (isfinite(value)) add_hexadecimal(text, fabs(value));
-  ca_text_add(text, isnan(value) ? "NAN" : isinf(value) ? "INFINITY" : suffix);
+  ca_text_add(text, isnan(value) ? "(0.0f / 0)" : isinf(value) ? "(1.0f / 0)" : suffix);
 }
 
 void ca_text_float(ca_text *text, float value) { add_real(text, value, "", "f"); }

@@ -6,9 +6,9 @@
 
 #include <stdint.h>
 
-// Such as `-0x1.8p+1f`, `INFINITY` and `NAN`.
+// Such as `-0x1.8p+1f`, or `(1.0f / 0)` for infinity.
 void ca_text_float(ca_text *text, float value);
-// Such as `-0x1.8p+1` and `(double)NAN`.
+// Such as `-0x1.8p+1` and `(double)(0.0f / 0)`.
 void ca_text_double(ca_text *text, double value);
 // Decimal and without a suffix, so that it also serves in `#if`, `#pragma` and names.
 void ca_text_integer(ca_text *text, int64_t value);
