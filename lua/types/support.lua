@@ -8,6 +8,9 @@
 ---@field part fun(name: string): any what lua/clarray/NAME.lua returns; it runs at the first call
 ---@field lua_sources fun(): table<string, string> the text of each file below lua/
 ---@field trace fun(fn: function): clarray.KernelRecord[], number the kernels that fn launches, and its seconds
+---@field terminal fun(): integer, integer, integer stdout's columns, lines and bits of colour
+---@field encode_png fun(pixels: clarray.Array): string
+---@field write_file fun(path: string, make: fun(): string): true?, string? replaces the file atomically
 ---@field fail fun(message: string)
 ---@field options fun(valid: string, options: any): table `valid` is "first, second"; nil gives {}
 ---@field array fun(value: any): clarray.Array converts a table or a number

@@ -4,8 +4,9 @@
 
 #include <lua.h>
 
-// Adds them to the table on top of the stack.
+// These add them to the table on top of the stack.
 void ca_add_prompt_support(lua_State *L);
+void ca_add_picture_support(lua_State *L);
 
 int ca_lua_trace(lua_State *L);
 

@@ -74,6 +74,7 @@ void ca_push_lua_support(lua_State *L) {
   ca_register(L, functions);
   ca_support_binning(L);
   ca_add_prompt_support(L);
+  ca_add_picture_support(L);
   luaL_getmetatable(L, CA_ARRAY_KEY);
   lua_setfield(L, -2, "array_metatable");
   luaL_getmetatable(L, CA_COMPLEX_KEY);

@@ -155,13 +155,17 @@ static ca_status write_pixels(codec *self, const ca_array *pixels, ca_chunks *ro
   return CA_OK;
 }
 
+ca_status ca_picture_write(FILE *file, const ca_array *pixels) {
+  CA_SCOPED_CHUNKS(rows);
+  __attribute__((cleanup(close_codec)))
+  codec self = {.runtime = ca_array_runtime(pixels), .file = file};
+  CA_TRY(open_codec(&self, true));
+  return write_pixels(&self, pixels, &rows);
+}
+
 ca_status ca_picture_save(const char *path, const ca_array *pixels) {
   CA_SCOPED_OUTPUT(output);
-  CA_SCOPED_CHUNKS(rows);
   CA_TRY(ca_output_open(ca_array_runtime(pixels), path, &output));
-  __attribute__((cleanup(close_codec)))
-  codec self = {.runtime = output.runtime, .file = output.file};
-  CA_TRY(open_codec(&self, true));
-  CA_TRY(write_pixels(&self, pixels, &rows));
+  CA_TRY(ca_picture_write(output.file, pixels));
   return ca_output_commit(&output);
 }
