@@ -155,7 +155,8 @@ end
 local function side_marks(along, rows)
   local texts, margin = {}, 0
   for _, mark in ipairs(axis.marks(along, rows / 3)) do
-    texts[math.min(math.floor((1 - mark.share) * rows) + 1, rows)] = mark.text
+    local row = math.min(math.floor((1 - mark.share) * rows) + 1, rows)
+    texts[row] = texts[row] or mark.text
     margin = math.max(margin, #mark.text)
   end
   return texts, margin
