@@ -43,6 +43,8 @@ static void drop_inputs(ca_storage *storage, ca_storage **dead) {
     queue_if_dead(storage->inputs[i].array.storage, dead);
   }
   storage->input_count = 0;
+  ca_counted_release(storage->code);
+  storage->code = NULL;
 }
 
 static void free_dead(ca_storage *dead) {

@@ -26,6 +26,17 @@ typedef struct ca_input {
   struct ca_input *next, **link;
 } ca_input;
 
+// Heads something that lasts while anything refers to it.
+typedef struct ca_counted {
+  int64_t references;
+  void (*destroy)(struct ca_counted *counted);
+} ca_counted;
+
+// Does nothing to NULL.
+static inline void ca_counted_release(ca_counted *counted) {
+  if (counted && --counted->references == 0) counted->destroy(counted);
+}
+
 // Heads its own allocation. While it is pending it has inputs in place of contents.
 struct ca_storage {
   ca_device *device;
@@ -36,6 +47,7 @@ struct ca_storage {
   int64_t reader_count;
   ca_input *inputs;
   int input_count;
+  ca_counted *code;                         // let go with the inputs
   ca_storage *next_pending, **pending_link; // the runtime's list
   uint64_t walk;                            // the last walk over the graph that came here
 };

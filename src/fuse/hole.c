@@ -15,8 +15,8 @@ __attribute__((noinline)) static ca_status try_launch(ca_kernel *kernel, int64_t
   if (plan.blocker) return CA_OK;
   CA_TRY(ca_plan_finish(&plan));
   kernel->write_preamble = ca_render_steps;
-  kernel->preamble_recipe = plan.steps;
-  kernel->preamble_size = plan.step_count * sizeof *plan.steps;
+  kernel->preamble_recipe = &plan.steps;
+  kernel->preamble_size = plan.step_count * sizeof(ca_step);
   ca_status status = ca_kernel_launch(kernel, groups);
   kernel->preamble_recipe = NULL;
   return status;

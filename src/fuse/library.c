@@ -54,6 +54,9 @@ static bool render_typed(ca_libraries *libraries, struct ca_instance instance, c
       {"from_kind", kind_names[ca_dtype_kind(from)]},
       {"from_part", ca_dtypes[ca_dtype_part(from)].element},
   };
+  if (instance.made)
+    return ca_source_render(libraries->source, instance.made, holes, CA_COUNT(holes),
+                            libraries->error);
   return ca_render_embedded(libraries->source, instance.template, holes, CA_COUNT(holes),
                             libraries->error);
 }
@@ -69,14 +72,17 @@ static bool is_new(ca_libraries *libraries, struct ca_instance wanted) {
 }
 
 // Puts a template between the definition and the removal of the macros that stand for its type.
+static bool add_instance(ca_libraries *libraries, struct ca_instance wanted) {
+  if (!is_new(libraries, wanted)) return true;
+  struct ca_instance open = {"element/open.cl", wanted.dtype, wanted.from, wanted.lanes, NULL};
+  struct ca_instance close = {"element/close.cl", wanted.dtype, wanted.from, wanted.lanes, NULL};
+  return render_typed(libraries, open, "") && render_typed(libraries, wanted, "") &&
+         render_typed(libraries, close, "");
+}
+
 static bool instantiate(ca_libraries *libraries, const char *template, ca_dtype from,
                         ca_dtype dtype, int lanes) {
-  if (!is_new(libraries, (struct ca_instance){template, dtype, from, lanes})) return true;
-  const char *parts[] = {"element/open.cl", template, "element/close.cl"};
-  for (int p = 0; p < CA_COUNT(parts); p++)
-    if (!render_typed(libraries, (struct ca_instance){parts[p], dtype, from, lanes}, ""))
-      return false;
-  return true;
+  return add_instance(libraries, (struct ca_instance){template, dtype, from, lanes, NULL});
 }
 
 bool ca_need_type(ca_libraries *libraries, ca_dtype dtype, int lanes) {
@@ -92,6 +98,12 @@ bool ca_need_library(ca_libraries *libraries, const char *template, ca_dtype dty
          instantiate(libraries, template, dtype, dtype, lanes);
 }
 
+bool ca_need_made(ca_libraries *libraries, const ca_made_code *made, ca_dtype dtype, int lanes) {
+  return ca_need_type(libraries, made->scalar_type, 1) && ca_need_type(libraries, dtype, lanes) &&
+         add_instance(libraries, (struct ca_instance){made->library.name, dtype, dtype, lanes,
+                                                      &made->library});
+}
+
 bool ca_need_cast(ca_libraries *libraries, ca_dtype from, ca_dtype to, int lanes) {
   return ca_need_type(libraries, from, lanes) && ca_need_type(libraries, to, lanes) &&
          instantiate(libraries, "element/cast.cl", from, to, lanes);
@@ -99,5 +111,6 @@ bool ca_need_cast(ca_libraries *libraries, ca_dtype from, ca_dtype to, int lanes
 
 bool ca_name_type(ca_libraries *libraries, const char *name, ca_dtype dtype, int lanes) {
   return ca_need_type(libraries, dtype, lanes) &&
-         render_typed(libraries, (struct ca_instance){"fuse/type.cl", dtype, dtype, lanes}, name);
+         render_typed(libraries, (struct ca_instance){"fuse/type.cl", dtype, dtype, lanes, NULL},
+                      name);
 }

@@ -2,8 +2,7 @@
 #ifndef CA_FUSE_LIBRARY_H
 #define CA_FUSE_LIBRARY_H
 
-#include "array/dtype.h"
-#include "template/template.h"
+#include "fuse/node.h"
 
 typedef struct ca_lanes_type {
   char type[16];   // "float4"
@@ -22,11 +21,13 @@ typedef struct ca_libraries {
   struct ca_instance {
     const char *template;
     uint8_t dtype, from, lanes;
+    const ca_template *made; // if the template is not an embedded one
   } instances[CA_MOST_INSTANCES];
 } ca_libraries;
 
 bool ca_need_type(ca_libraries *libraries, ca_dtype dtype, int lanes);
 bool ca_need_library(ca_libraries *libraries, const char *template, ca_dtype dtype, int lanes);
+bool ca_need_made(ca_libraries *libraries, const ca_made_code *made, ca_dtype dtype, int lanes);
 // Defines cast_FROM_TO, with the two types' suffixes.
 bool ca_need_cast(ca_libraries *libraries, ca_dtype from, ca_dtype to, int lanes);
 // Gives a type the names that fuse/hole.h lists.

@@ -61,6 +61,7 @@ ca_status ca_node_elementwise(ca_device *device, const ca_element_call *call, co
   CA_TRY(new_node(device, &layout, shape, &made));
   ca_node *node = (ca_node *)made.storage;
   node->op = call->op;
+  if (call->op->made) (node->storage.code = call->op->made->owner)->references++;
   node->op_dtype = call->op_dtype;
   node->operand_count = call->operand_count;
   for (int o = 0; o < call->operand_count; o++) {

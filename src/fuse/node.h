@@ -5,15 +5,26 @@
 
 #include "array/scalar.h"
 #include "array/view.h"
+#include "template/template.h"
 
 enum { CA_MOST_OPERANDS = 10 };
 
-// Names an OpenCL function FN(name) that works on any number of lanes. Must be static.
+// The definition of an op that was made at run time.
+typedef struct ca_made_code {
+  ca_counted *owner;    // of this and of the op; each pending node holds a reference
+  ca_template library;  // its name is its own, and follows from its text
+  uint64_t content;     // stands for the text in a program's key
+  ca_dtype scalar_type; // the library also calls this type's functions of one lane
+  bool loops;           // and so might never end on lanes that hold anything
+} ca_made_code;
+
+// Names an OpenCL function FN(name) that works on any number of lanes. Must be static, or made.
 typedef struct ca_element_op {
   const char *name;    // NULL passes the one operand through
   const char *library; // the template that defines it, unless kernels/element/ does
   int cost;            // in additions
   bool positional;     // takes `index_t i, bool aligned` before its operands
+  const ca_made_code *made;
 } ca_element_op;
 
 extern const ca_element_op ca_identity_op;

@@ -18,6 +18,7 @@ typedef struct walk {
   ca_node *largest_fitting; // the best place to cut the graph if it outgrows a hole
   int first_step, first_node, argument_bytes;
   int64_t transposed_width;
+  bool loops;
   const ca_array *reads[MOST_HOLE_STEPS + 1]; // by step
 } walk;
 
@@ -29,7 +30,7 @@ static int add_step(walk *walk, ca_step step) {
   plan->overflowed |= plan->step_count == CA_MOST_STEPS || number == MOST_HOLE_STEPS;
   if (plan->overflowed) return 0;
   step.lanes = walk->hole->lanes;
-  plan->steps[plan->step_count++] = step;
+  plan->steps.at[plan->step_count++] = step;
   walk->reads[number] = NULL;
   return number;
 }
@@ -144,6 +145,15 @@ static int add_operand(walk *walk, const ca_node *node, const ca_operand *operan
                                   .inputs = {value}});
 }
 
+static int add_made_call(walk *walk, ca_step call, const ca_element_op *op) {
+  call.kind = CA_STEP_MADE_CALL;
+  call.content = op->made->content;
+  walk->loops |= op->made->loops;
+  int step = add_step(walk, call);
+  if (!walk->plan->overflowed) walk->plan->steps.made[walk->first_step + step] = op;
+  return step;
+}
+
 static int add_call(walk *walk, ca_node *node) {
   const ca_operand *operands = node->recipe;
   ca_step call = {.subject = node->op,
@@ -153,6 +163,7 @@ static int add_call(walk *walk, ca_node *node) {
                   .count = node->operand_count};
   for (int o = 0; o < node->operand_count && !walk->plan->blocker; o++)
     call.inputs[o] = add_operand(walk, node, &operands[o]);
+  if (node->op->made) return add_made_call(walk, call, node->op);
   return node->op->name ? add_step(walk, call) : call.inputs[0];
 }
 
@@ -236,7 +247,7 @@ static void plan_store(walk *walk, const ca_sink *sink) {
 static void plan_through(walk *walk, const ca_sink *sink) {
   walk->mode = STORING;
   walk->source = sink->source;
-  walk->plan->steps[walk->first_step].op_dtype = sink->source->storage.dtype;
+  walk->plan->steps.at[walk->first_step].op_dtype = sink->source->storage.dtype;
   int value = add_node(walk, sink->root);
   add_step(walk, (ca_step){.kind = CA_STEP_RETURN, .dtype = walk->hole->dtype, .inputs = {value}});
 }
@@ -283,5 +294,7 @@ ca_survey ca_plan_survey(ca_node *root) {
   walk.root = root;
   add_node(&walk, root);
   keep_shared_nodes(&walk, false);
+  // The lanes that an algorithm does not store hold anything.
+  if (walk.loops && walk.source) block(&walk, walk.source);
   return (ca_survey){plan.blocker, walk.source, walk.transposed_width};
 }

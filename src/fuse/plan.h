@@ -5,14 +5,12 @@
 #include "fuse/hole.h"
 #include "fuse/step.h"
 
-enum { CA_MOST_STEPS = 640 };
-
 typedef struct ca_plan {
   ca_kernel *kernel;
   ca_node *blocker; // once set, the plan is void: evaluate this and plan again
   bool overflowed;
   int step_count, node_count;
-  ca_step steps[CA_MOST_STEPS];
+  ca_steps steps;
   ca_node *nodes[CA_MOST_STEPS];
 } ca_plan;
 

@@ -7,6 +7,7 @@
 // Arguments are named a0, a1... across the kernel, and values v0, v1... within a hole.
 typedef struct writer {
   ca_libraries libraries;
+  const ca_steps *steps;
   const ca_step *hole;
   int argument_count;
   ca_text parameters, arguments, body;
@@ -47,7 +48,8 @@ static void write_access(writer *writer, const ca_step *step, int value) {
 }
 
 static bool write_call(writer *writer, const ca_step *step, int value) {
-  const ca_element_op *op = step->subject;
+  const ca_element_op *op =
+      step->kind == CA_STEP_CALL ? step->subject : writer->steps->made[step - writer->steps->at];
   ca_text *body = &writer->body;
   ca_text_printf(body, "  %s v%d = %s_%s(", ca_lanes_type_of(step->dtype, step->lanes).type, value,
                  op->name, ca_lanes_type_of(step->op_dtype, step->lanes).suffix);
@@ -55,6 +57,7 @@ static bool write_call(writer *writer, const ca_step *step, int value) {
   for (int o = 0; o < step->count; o++)
     ca_text_printf(body, "%sv%d", o || op->positional ? ", " : "", step->inputs[o]);
   ca_text_add(body, ");\n");
+  if (op->made) return ca_need_made(&writer->libraries, op->made, step->op_dtype, step->lanes);
   return op->library ? ca_need_library(&writer->libraries, op->library, step->op_dtype, step->lanes)
                      : ca_need_type(&writer->libraries, step->op_dtype, step->lanes);
 }
@@ -87,6 +90,7 @@ static bool write_step(writer *writer, const ca_step *step) {
                    step->inputs[0]);
     return ca_need_cast(&writer->libraries, step->op_dtype, step->dtype, step->lanes);
   case CA_STEP_CALL:
+  case CA_STEP_MADE_CALL:
     if (!write_call(writer, step, value)) return false;
     break;
   default: ca_text_printf(body, "  return v%d;\n", step->inputs[0]);
@@ -132,8 +136,8 @@ static bool render_hole(const written_hole *hole, ca_source *source, ca_text *er
 }
 
 bool ca_render_steps(const void *recipe, size_t size, ca_source *source, ca_text *error) {
-  const ca_step *steps = recipe;
-  writer writer = {.libraries = {.source = source, .error = error}};
+  writer writer = {.libraries = {.source = source, .error = error}, .steps = recipe};
+  const ca_step *steps = writer.steps->at;
   written_hole holes[MOST_HOLES] = {0};
   bool rendered = write_bodies(&writer, steps, steps + size / sizeof *steps, holes);
   ca_hole lists[] = {{"parameters", ca_text_string(&writer.parameters)},

@@ -1,5 +1,5 @@
 // The structure of a kernel's fused code, with no sizes, offsets or values. The bytes of the steps
-// are the program's key, and its source is made from them alone.
+// are the program's key, and they alone decide its source.
 #ifndef CA_FUSE_STEP_H
 #define CA_FUSE_STEP_H
 
@@ -19,6 +19,7 @@ typedef enum ca_step_kind {
   CA_STEP_INCOMING,
   CA_STEP_CAST,
   CA_STEP_CALL,
+  CA_STEP_MADE_CALL,
   // Each of these ends a hole.
   CA_STEP_RETURN,
   CA_STEP_WRITE,
@@ -33,13 +34,23 @@ enum {
 };
 
 typedef struct ca_step {
-  const void *subject; // a hole's name, or a call's ca_element_op
+  union {
+    const void *subject; // a hole's name, or a call's ca_element_op
+    uint64_t content;    // a made op's, since another may later take its address
+  };
   uint8_t kind, dtype, op_dtype, lanes;
   uint8_t flags;                    // a hole's, or an access's
   uint8_t count;                    // a call's operands, or an access's axes (0 if it needs none)
   uint8_t inputs[CA_MOST_OPERANDS]; // earlier steps, counted from the hole's first
 } ca_step;
 
-_Static_assert(sizeof(ca_step) == sizeof(void *) + 16, "a step is a key, so it has no padding");
+_Static_assert(sizeof(ca_step) == 24, "a step is a key, so it has no padding");
+
+enum { CA_MOST_STEPS = 640 };
+
+typedef struct ca_steps {
+  ca_step at[CA_MOST_STEPS];
+  const ca_element_op *made[CA_MOST_STEPS]; // beside each made call, and no part of the key
+} ca_steps;
 
 #endif

@@ -34,8 +34,8 @@ typedef struct rule {
        ? "element/complex_math.cl"                                                                 \
        : NULL)
 #define RULE(enumerator, name, operands, cost, kinds, typing)                                      \
-  {{#name, NULL, cost, false},                                                                     \
-   {#name, COMPLEX_LIBRARY(CA_##enumerator, typing), 3 * (cost), false},                           \
+  {{#name, NULL, cost, false, NULL},                                                               \
+   {#name, COMPLEX_LIBRARY(CA_##enumerator, typing), 3 * (cost), false, NULL},                     \
    operands,                                                                                       \
    kinds,                                                                                          \
    typing},

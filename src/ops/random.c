@@ -1,9 +1,9 @@
 #include "ops/random.h"
 
 #define INTEGER_OP(name, cost)                                                                     \
-  { "random_" #name, "random/integer.cl", cost, true }
+  { "random_" #name, "random/integer.cl", cost, true, NULL }
 #define REAL_OP(name, cost)                                                                        \
-  { "random_" #name, "random/real.cl", cost, true }
+  { "random_" #name, "random/real.cl", cost, true, NULL }
 
 // As in kernels/random/: the words set aside for each element of a rejection sampler, and the
 // blocks that key a permutation.
