@@ -71,5 +71,6 @@ void ca_open_selecting(lua_State *L);
 void ca_open_searching(lua_State *L);
 void ca_open_fft(lua_State *L);
 void ca_open_random(lua_State *L);
+void ca_open_kernels(lua_State *L);
 
 #endif

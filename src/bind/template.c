@@ -1,5 +1,6 @@
 // ca.template: renders and validates OpenCL source, with no device.
-#include "template/template.h"
+#include "bind/template.h"
+
 #include "bind/arguments.h"
 #include "template/literal.h"
 
@@ -100,44 +101,41 @@ static void add_value(lua_State *L, parameter target, int depth) {
              CA_MAX_SOURCE_BYTES);
 }
 
-// Pushes a list of each parameter's name and text in turn, and returns how many there are.
-static lua_Integer push_texts(lua_State *L, int parameters, ca_text *scratch) {
-  lua_Integer count = 0;
+void ca_push_parameter_texts(lua_State *L, int index) {
+  if (!lua_isnil(L, index) && !lua_istable(L, index))
+    ca_raise(L, "the parameters must be a table, not %s", ca_describe(L, index));
   lua_newtable(L);
-  if (lua_isnil(L, parameters)) return 0;
-  for (lua_pushnil(L); lua_next(L, parameters); lua_pop(L, 1), count++) {
+  if (lua_isnil(L, index)) return;
+  int texts = lua_gettop(L);
+  ca_text *scratch = &push_workspace(L)->value;
+  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
     if (lua_type(L, -2) != LUA_TSTRING)
       ca_raise(L, "parameter names must be strings, not %s", ca_describe(L, -2));
     add_value(L, (parameter){lua_tostring(L, -2), scratch}, 0);
     lua_pushvalue(L, -2);
-    lua_rawseti(L, -4, 2 * count + 1);
     lua_pushstring(L, ca_text_string(scratch));
-    lua_rawseti(L, -4, 2 * count + 2);
+    lua_rawset(L, texts);
     ca_text_free(scratch);
   }
-  return count;
+  lua_settop(L, texts);
 }
 
-// The holes point into the list of texts, which is on top of the stack.
-static const ca_hole *push_holes(lua_State *L, lua_Integer count) {
-  ca_hole *holes = lua_newuserdatauv(L, count * sizeof *holes, 0);
-  for (lua_Integer i = 0; i < count; i++) {
-    lua_rawgeti(L, -2, 2 * i + 1);
-    lua_rawgeti(L, -3, 2 * i + 2);
-    holes[i] = (ca_hole){lua_tostring(L, -2), lua_tostring(L, -1)};
-    lua_pop(L, 2);
-  }
+const ca_hole *ca_push_holes(lua_State *L, int texts, size_t *count) {
+  *count = 0;
+  for (lua_pushnil(L); lua_next(L, texts); lua_pop(L, 1)) ++*count;
+  ca_hole *holes = lua_newuserdatauv(L, *count * sizeof *holes, 0), *hole = holes;
+  for (lua_pushnil(L); lua_next(L, texts); lua_pop(L, 1))
+    *hole++ = (ca_hole){lua_tostring(L, -2), lua_tostring(L, -1)};
   return holes;
 }
 
 static int render(lua_State *L) {
   ca_template template = check_source(L);
   lua_settop(L, 2);
-  if (!lua_isnil(L, 2) && !lua_istable(L, 2))
-    ca_raise(L, "the parameters must be a table, not %s", ca_describe(L, 2));
+  ca_push_parameter_texts(L, 2);
+  size_t count;
+  const ca_hole *holes = ca_push_holes(L, 3, &count);
   workspace *space = push_workspace(L);
-  lua_Integer count = push_texts(L, 2, &space->value);
-  const ca_hole *holes = push_holes(L, count);
   if (!ca_source_render(&space->source, &template, holes, count, &space->error))
     ca_raise(L, "%s", ca_text_string(&space->error));
   lua_pushlstring(L, space->source.text.bytes, space->source.text.length);

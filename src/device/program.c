@@ -51,12 +51,17 @@ static ca_hash disk_key(const ca_device *device, const ca_source *source) {
   return key;
 }
 
-static cl_int build(const ca_device *device, cl_program program, cl_kernel *kernel) {
+static cl_int build(const ca_device *device, cl_program program, const char *entry,
+                    cl_kernel *kernel) {
   cl_int code = clBuildProgram(program, 1, &device->id, build_options(device), NULL, NULL);
-  return code == CL_SUCCESS ? clCreateKernelsInProgram(program, 1, kernel, NULL) : code;
+  if (code != CL_SUCCESS) return code;
+  if (!entry) return clCreateKernelsInProgram(program, 1, kernel, NULL);
+  *kernel = clCreateKernel(program, entry, &code);
+  return code;
 }
 
-static bool load_binary(const ca_device *device, ca_hash key, cl_kernel *kernel) {
+static bool load_binary(const ca_device *device, ca_hash key, const char *entry,
+                        cl_kernel *kernel) {
   size_t size = 0;
   unsigned char *bytes = ca_disk_cache_read(key, &size);
   if (!bytes) return false;
@@ -65,7 +70,7 @@ static bool load_binary(const ca_device *device, ca_hash key, cl_kernel *kernel)
       clCreateProgramWithBinary(device->context, 1, &device->id, &size, &binary, NULL, NULL);
   free(bytes);
   if (!program) return false;
-  cl_int code = build(device, program, kernel);
+  cl_int code = build(device, program, entry, kernel);
   clReleaseProgram(program);
   return code == CL_SUCCESS;
 }
@@ -113,7 +118,7 @@ static ca_status compile(ca_device *device, const ca_source *source, ca_hash key
   cl_program program = clCreateProgramWithSource(device->context, 1, &text, NULL, &code);
   CA_TRY(ca_check_cl(device->runtime, code, "take a kernel's source"));
   device->runtime->stats.builds++;
-  code = build(device, program, kernel);
+  code = build(device, program, source->entry, kernel);
   ca_status status = code == CL_BUILD_PROGRAM_FAILURE
                          ? report_log(device, program, source)
                          : ca_check_cl(device->runtime, code, "build a kernel");
@@ -128,7 +133,8 @@ ca_status ca_program_build(ca_device *device, ca_hash key, const ca_source *sour
   if (!device->programs) device->programs = calloc(1, sizeof *device->programs);
   if (!device->programs) return CA_NO_HOST_MEMORY(device->runtime);
   ca_hash stored = disk_key(device, source);
-  if (!load_binary(device, stored, kernel)) CA_TRY(compile(device, source, stored, kernel));
+  if (!load_binary(device, stored, source->entry, kernel))
+    CA_TRY(compile(device, source, stored, kernel));
   *find_slot(device->programs, key) = (slot){key, *kernel};
   device->programs->count++;
   device->runtime->stats.programs++;

@@ -29,6 +29,7 @@ typedef const ca_template *ca_template_finder(const char *name);
 typedef struct ca_source {
   ca_text text;
   ca_template_finder *find_include; // optional
+  const char *entry;                // the kernel to run, where there may be several
   struct ca_source_map *map;
 } ca_source;
 

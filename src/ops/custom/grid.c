@@ -1,0 +1,87 @@
+#include "ops/custom/grid.h"
+
+#include "device/runtime.h"
+
+#include <inttypes.h>
+
+// A CPU's driver loops over a group, and may vectorise that loop.
+enum { USUAL_GROUP = 256 };
+
+static ca_shape choose_group(const ca_shape *global, bool must_divide, int64_t room) {
+  ca_shape group = {.ndim = global->ndim};
+  for (int axis = 0; axis < global->ndim; axis++) {
+    int64_t length = global->dims[axis], size = 1, most = axis == 2 ? ca_min(room, 64) : room;
+    while (2 * size <= ca_min(most, length) && (!must_divide || length % (2 * size) == 0))
+      size *= 2;
+    group.dims[axis] = size;
+    room /= size;
+  }
+  return group;
+}
+
+static ca_status check_group(const ca_raw_kernel *kernel, const ca_raw_call *call,
+                             const ca_shape *group, int64_t most) {
+  ca_runtime *runtime = call->device->runtime;
+  double items = 1;
+  for (int axis = 0; axis < group->ndim; axis++) items *= (double)group->dims[axis];
+  if (items > (double)most)
+    return CA_FAIL(runtime, CA_BAD_INPUT,
+                   "group %s is larger than the %" PRId64 " work-items that %s allows for %s",
+                   ca_shape_label(group).text, most, call->device->name, kernel->signature.name);
+  for (int axis = 0; axis < group->ndim && kernel->sees_groups; axis++)
+    if (call->global.dims[axis] % group->dims[axis] != 0)
+      return CA_FAIL(runtime, CA_BAD_INPUT,
+                     "global %s is not a multiple of group %s, and %s depends on its groups: "
+                     "round global up, and check positions in the kernel",
+                     ca_shape_label(&call->global).text, ca_shape_label(group).text,
+                     kernel->signature.name);
+  return CA_OK;
+}
+
+ca_status ca_grid_group(const ca_raw_kernel *kernel, const ca_raw_call *call, cl_kernel compiled,
+                        ca_shape *group) {
+  ca_device *device = call->device;
+  size_t most = 1, required[3] = {0};
+  clGetKernelWorkGroupInfo(compiled, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most,
+                           NULL);
+  clGetKernelWorkGroupInfo(compiled, device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
+                           required, NULL);
+  *group = call->group;
+  if (required[0]) {
+    ca_shape fixed = {call->global.ndim, {required[0], required[1], required[2]}};
+    if (group->ndim && !ca_shape_equal(group, &fixed))
+      return CA_FAIL(device->runtime, CA_BAD_INPUT, "%s requires group %s", kernel->signature.name,
+                     ca_shape_label(&fixed).text);
+    *group = fixed;
+  } else if (!group->ndim) {
+    *group = choose_group(&call->global, kernel->sees_groups, ca_min(USUAL_GROUP, (int64_t)most));
+  }
+  // NVIDIA's driver reports 256 for any kernel, and itself refuses a group that is too large.
+  return check_group(kernel, call, group,
+                     device->class == CA_DISCRETE_GPU ? device->largest_group : (int64_t)most);
+}
+
+// Along each axis in `rests`, the part takes what is left after the whole groups, an item a group.
+static ca_status launch_part(ca_device *device, cl_kernel compiled, const ca_shape *global,
+                             const ca_shape *group, int rests) {
+  size_t first[3], count[3], local[3];
+  for (int axis = 0; axis < global->ndim; axis++) {
+    size_t rest = global->dims[axis] % group->dims[axis], whole = global->dims[axis] - rest;
+    bool takes_rest = rests >> axis & 1;
+    first[axis] = takes_rest ? whole : 0;
+    count[axis] = takes_rest ? rest : whole;
+    local[axis] = takes_rest ? 1 : group->dims[axis];
+    if (count[axis] == 0) return CA_OK;
+  }
+  device->runtime->stats.launches++;
+  cl_int code = clEnqueueNDRangeKernel(device->queue, compiled, global->ndim, first, count, local,
+                                       0, NULL, NULL);
+  return ca_device_enqueued(device, code, "launch a kernel");
+}
+
+ca_status ca_grid_launch(ca_device *device, cl_kernel compiled, const ca_shape *global,
+                         const ca_shape *group) {
+  for (int rests = 0; rests < 1 << global->ndim; rests++)
+    CA_TRY(launch_part(device, compiled, global, group, rests));
+  return CA_OK;
+}
