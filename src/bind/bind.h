@@ -72,5 +72,6 @@ void ca_open_searching(lua_State *L);
 void ca_open_fft(lua_State *L);
 void ca_open_random(lua_State *L);
 void ca_open_kernels(lua_State *L);
+void ca_open_compiled(lua_State *L);
 
 #endif

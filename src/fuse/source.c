@@ -100,7 +100,7 @@ static bool write_step(writer *writer, const ca_step *step) {
 
 static bool starts_hole(const ca_step *step) { return step->kind <= CA_STEP_STORE; }
 
-enum { MOST_HOLES = 16 };
+enum { MOST_HOLES = 20 };
 
 typedef struct written_hole {
   const ca_step *start;

@@ -1,0 +1,29 @@
+// Lua functions as the translator sees them.
+#ifndef CA_BIND_COMPILED_H
+#define CA_BIND_COMPILED_H
+
+#include "bind/array.h"
+#include "translate/run.h"
+
+// A call's view of a function. It borrows from what ca_push_closure pushes.
+typedef struct ca_lua_host {
+  ca_host host;
+  lua_State *L;
+  int values; // the stack index of a table of the captured values
+} ca_lua_host;
+
+// Raises unless the value at `index` is a function that can be compiled.
+void ca_check_compilable(lua_State *L, int index, const char *what);
+// Translates that function, or finds its translation, and pushes what keeps both alive. A NULL
+// device stands for that of the captured arrays. Fills the request's `default_real`.
+ca_closure ca_push_closure(lua_State *L, int index, ca_request request, ca_device *device,
+                           ca_lua_host *host);
+
+// What ca.vectorize returns. Its third upvalue is the Lua function.
+int ca_call_vectorized(lua_State *L);
+
+// Pushes `array` sorted by the comparator on top of the stack, or its places.
+ca_array *ca_push_sorted_by(lua_State *L, const ca_array *array, int axis, bool descending,
+                            bool gives_places);
+
+#endif
