@@ -1,4 +1,6 @@
 // Lua's `math`: NAME_of takes one argument, and NAME_of_two takes two.
+#include "translate/values.cl"
+
 #undef LUA_OF_REAL
 #define LUA_OF_REAL(name, expression)                                                              \
   INLINE LUA_VALUE name(LUA_VALUE a) { return LUA(real)(expression); }

@@ -33,7 +33,6 @@
 #ifndef LUA_HAS_${dtype}
 #define LUA_HAS_${dtype}
 #include "translate/math.cl"
-#include "translate/values.cl"
 #endif
 
 #ifndef LUA_HAS_${id}

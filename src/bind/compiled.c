@@ -2,6 +2,8 @@
 #include "bind/compiled.h"
 
 #include "bind/arguments.h"
+#include "ops/gather.h"
+#include "ops/sort/sort.h"
 
 // Upvalues of a vectorized function, after those of every binding.
 enum { FUNCTION = 3, PRECISION };
@@ -87,6 +89,20 @@ ca_array *ca_push_sorted_by(lua_State *L, const ca_array *array, int axis, bool 
   ca_array_release(held);
   lua_settop(L, less + 1);
   return result;
+}
+
+int ca_return_keyed_by(lua_State *L, const ca_array *keys, const ca_array *values,
+                       bool descending) {
+  CA_CALL(L, ca_check_keyed(keys, values));
+  ca_array *sorted[] = {ca_push_array(L), ca_push_array(L)};
+  ca_array_share(keys, sorted[0]);
+  ca_array_share(values, sorted[1]);
+  lua_pushvalue(L, -3);
+  ca_array *order = ca_push_sorted_by(L, keys, 0, descending, true);
+  for (int s = 0; s < 2; s++) CA_CALL(L, ca_take(sorted[s], order, 0, sorted[s]));
+  ca_array_release(order);
+  lua_pop(L, 2);
+  return 2;
 }
 
 void ca_open_compiled(lua_State *L) {

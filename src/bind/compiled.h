@@ -25,5 +25,7 @@ int ca_call_vectorized(lua_State *L);
 // Pushes `array` sorted by the comparator on top of the stack, or its places.
 ca_array *ca_push_sorted_by(lua_State *L, const ca_array *array, int axis, bool descending,
                             bool gives_places);
+// The same for sort_by_key, whose two results it pushes.
+int ca_return_keyed_by(lua_State *L, const ca_array *keys, const ca_array *values, bool descending);
 
 #endif

@@ -1,6 +1,7 @@
 // Sorting, and selection by rank.
 #include "bind/arguments.h"
 
+#include "bind/compiled.h"
 #include "ops/reshape.h"
 #include "ops/sort/quantile.h"
 #include "ops/sort/sort.h"
@@ -11,10 +12,12 @@
 enum { GIVES_VALUES, GIVES_PLACES };
 
 static int sort(lua_State *L) {
-  ca_check_options(L, 2, "axis, descending");
+  ca_check_options(L, 2, "axis, descending, less");
   const ca_array *array = ca_check_array(L, 1);
   int axis = ca_option_axis(L, 2, &array->shape, -1);
   bool descending = ca_option_boolean(L, 2, "descending", false);
+  if (ca_push_option(L, 2, "less"))
+    return ca_push_sorted_by(L, array, axis, descending, ca_variant(L) == GIVES_PLACES), 1;
   ca_array *result = ca_push_array(L);
   CA_CALL(L,
           (ca_variant(L) == GIVES_PLACES ? ca_argsort : ca_sort)(array, axis, descending, result));
@@ -22,10 +25,11 @@ static int sort(lua_State *L) {
 }
 
 static int sort_by_key(lua_State *L) {
-  ca_check_options(L, 3, "descending");
+  ca_check_options(L, 3, "descending, less");
   const ca_array *keys = ca_check_array_beside(L, 1, ca_test_array(L, 2));
   const ca_array *values = ca_check_array_beside(L, 2, keys);
   bool descending = ca_option_boolean(L, 3, "descending", false);
+  if (ca_push_option(L, 3, "less")) return ca_return_keyed_by(L, keys, values, descending);
   ca_array *sorted_keys = ca_push_array(L), *sorted_values = ca_push_array(L);
   CA_CALL(L, ca_sort_by_key(keys, values, descending, sorted_keys, sorted_values));
   return 2;

@@ -114,8 +114,7 @@ static ca_status sort_with_order(const ca_array *keys, bool descending, ca_array
   return run_job(job);
 }
 
-ca_status ca_sort_by_key(const ca_array *keys, const ca_array *values, bool descending,
-                         ca_array *sorted_keys, ca_array *sorted_values) {
+ca_status ca_check_keyed(const ca_array *keys, const ca_array *values) {
   CA_TRY(ca_check_same_device(ca_array_device(keys), values));
   if (keys->shape.ndim != 1)
     return CA_FAIL(ca_array_runtime(keys), CA_BAD_INPUT,
@@ -124,6 +123,12 @@ ca_status ca_sort_by_key(const ca_array *keys, const ca_array *values, bool desc
     return CA_FAIL(ca_array_runtime(keys), CA_BAD_INPUT,
                    "values of shape %s do not match keys of shape %s on the first axis",
                    ca_shape_label(&values->shape).text, ca_shape_label(&keys->shape).text);
+  return CA_OK;
+}
+
+ca_status ca_sort_by_key(const ca_array *keys, const ca_array *values, bool descending,
+                         ca_array *sorted_keys, ca_array *sorted_values) {
+  CA_TRY(ca_check_keyed(keys, values));
   CA_SCOPED_ARRAY(sorted);
   CA_SCOPED_ARRAY(order);
   CA_TRY(sort_with_order(keys, descending, &sorted, &order));
