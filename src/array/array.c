@@ -47,13 +47,27 @@ static void drop_inputs(ca_storage *storage, ca_storage **dead) {
   storage->code = NULL;
 }
 
+static void destroy(ca_storage *storage) {
+  *storage->link = storage->next;
+  if (storage->next) storage->next->link = storage->link;
+  ca_buffer_release(&storage->buffer);
+  free(storage);
+}
+
+void ca_storage_free_all(ca_runtime *runtime) {
+  for (ca_storage *storage = runtime->storages, *next; storage; storage = next) {
+    next = storage->next;
+    destroy(storage);
+  }
+  runtime->pending = NULL;
+}
+
 static void free_dead(ca_storage *dead) {
   while (dead) {
     ca_storage *storage = dead;
     dead = storage->next_pending;
     drop_inputs(storage, &dead);
-    ca_buffer_release(&storage->buffer);
-    free(storage);
+    destroy(storage);
   }
 }
 
@@ -64,6 +78,10 @@ ca_status ca_storage_new(ca_device *device, ca_dtype dtype, const ca_shape *shap
   ca_storage *storage = malloc(bytes);
   if (!storage) return CA_NO_HOST_MEMORY(device->runtime);
   *storage = (ca_storage){.device = device, .dtype = dtype, .size = ca_shape_size(shape)};
+  storage->link = &device->runtime->storages;
+  storage->next = *storage->link;
+  if (storage->next) storage->next->link = &storage->next;
+  *storage->link = storage;
   ca_array whole = ca_view_whole(storage, shape);
   ca_array_share(&whole, result);
   return CA_OK;
@@ -114,6 +132,16 @@ ca_status ca_array_upload(ca_device *device, ca_dtype dtype, const ca_shape *sha
   CA_TRY(ca_array_new(device, dtype, shape, &array));
   CA_TRY(ca_buffer_write(ca_array_buffer(&array), 0, ca_storage_bytes(array.storage), bytes));
   ca_array_share(&array, result);
+  return CA_OK;
+}
+
+ca_status ca_array_transfer(const ca_array *array, ca_device *device, ca_array *result) {
+  CA_SCOPED_ARRAY(copy);
+  CA_TRY(ca_array_new(device, array->dtype, &array->shape, &copy));
+  CA_TRY(ca_buffer_transfer(ca_array_buffer(&copy), ca_array_buffer(array),
+                            array->offset * ca_dtype_size(array->dtype),
+                            ca_storage_bytes(copy.storage)));
+  ca_array_share(&copy, result);
   return CA_OK;
 }
 

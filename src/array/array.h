@@ -13,7 +13,7 @@ typedef struct ca_storage ca_storage;
 typedef struct ca_array {
   ca_storage *storage;
   ca_dtype dtype;
-  bool read_only; // its elements repeat, as after a broadcast
+  bool read_only; // its elements repeat, as after a broadcast, or its host says so
   ca_shape shape;
   int64_t strides[CA_MOST_AXES]; // these two count elements
   int64_t offset;
@@ -50,6 +50,7 @@ struct ca_storage {
   ca_counted *code;                         // let go with the inputs
   ca_storage *next_pending, **pending_link; // the runtime's list
   uint64_t walk;                            // the last walk over the graph that came here
+  ca_storage *next, **link;                 // the runtime's list of all storages
 };
 
 static inline bool ca_storage_is_pending(const ca_storage *storage) {
@@ -70,6 +71,9 @@ void ca_storage_complete(ca_storage *storage);
 // Makes everything that reads `from` read `to`.
 void ca_storage_move_readers(ca_storage *from, ca_storage *to);
 
+// Frees the storages that no finalizer will, since Lua runs none that was set while it closed.
+void ca_storage_free_all(ca_runtime *runtime);
+
 static inline ca_device *ca_array_device(const ca_array *array) { return array->storage->device; }
 static inline ca_runtime *ca_array_runtime(const ca_array *array) {
   return array->storage->device->runtime;
@@ -82,6 +86,8 @@ static inline ca_buffer *ca_array_buffer(const ca_array *array) { return array->
 ca_status ca_array_new(ca_device *device, ca_dtype dtype, const ca_shape *shape, ca_array *result);
 ca_status ca_array_upload(ca_device *device, ca_dtype dtype, const ca_shape *shape,
                           const void *bytes, ca_array *result);
+// A copy on another device. The array must be contiguous, and not pending.
+ca_status ca_array_transfer(const ca_array *array, ca_device *device, ca_array *result);
 // Makes `result` another reference to `view`, which need not be one itself.
 void ca_array_share(const ca_array *view, ca_array *result);
 // Does nothing to {0}, and leaves no storage behind.

@@ -1,6 +1,7 @@
 #include "bind/arguments.h"
 
 #include "bind/module.h"
+#include "device/loan.h"
 #include "fuse/evaluate.h"
 
 #include <string.h>
@@ -48,6 +49,8 @@ ca_array *ca_test_array(lua_State *L, int index) {
   if (is_freed(L, userdata))
     ca_raise(L, "the array was freed, by :free() or at the end of its <close> scope: free it after "
                 "its last use");
+  const ca_buffer *buffer = ca_array_buffer(&userdata->array);
+  if (buffer && ca_check_available(buffer) != CA_OK) ca_raise(L, "%s", ca_runtime_of(L)->message);
   return &userdata->array;
 }
 

@@ -92,7 +92,10 @@ bool ca_should_retry(lua_State *L, ca_status status, int attempt) {
       collect(L, false);
     return false;
   }
-  if (status != CA_NO_MEMORY || attempt > 0) ca_raise(L, "%s", binding->runtime.message);
+  if (status != CA_NO_MEMORY || attempt > 0) {
+    binding->raised = status;
+    ca_raise(L, "%s", binding->runtime.message);
+  }
   collect(L, true);
   return true;
 }

@@ -20,6 +20,8 @@ typedef struct ca_binding {
   int array_metatable_ref, complex_metatable_ref, module_ref, names_ref;
   // Garbage is collected when either of these counters of ca_stats passes its mark.
   int64_t in_use_mark, created_mark;
+  ca_status raised; // the kind of the last error from the core, for a host's call to return
+  char host_error[1024];
 } ca_binding;
 
 typedef struct ca_lua_function {

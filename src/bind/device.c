@@ -1,6 +1,8 @@
 // Choosing devices, waiting for them, and reading their counters.
 #include "bind/arguments.h"
 
+#include "fuse/evaluate.h"
+
 #define DEVICES_KEY "clarray.devices"
 
 static void set_integer(lua_State *L, const char *name, int64_t value) {
@@ -78,13 +80,22 @@ static int set_device(lua_State *L) {
   return device(L);
 }
 
+static ca_status transfer(const ca_array *array, ca_device *device, ca_array *result) {
+  CA_SCOPED_ARRAY(copy);
+  if (!ca_view_is_contiguous(array)) {
+    CA_TRY(ca_whole(array, &copy));
+    array = &copy;
+  }
+  CA_TRY(ca_evaluate(array));
+  return ca_array_transfer(array, device, result);
+}
+
 static int to(lua_State *L) {
   const ca_array *array = ca_check_array(L, 1);
   ca_device *device = check_device(L, 2);
   if (device == ca_array_device(array)) return lua_settop(L, 1), 1;
-  const char *bytes = ca_push_download(L, array);
   ca_array *result = ca_push_array(L);
-  CA_CALL(L, ca_array_upload(device, array->dtype, &array->shape, bytes, result));
+  CA_CALL(L, transfer(array, device, result));
   return 1;
 }
 

@@ -8,6 +8,8 @@
 
 #define CHUNK_PREFIX "=[clarray] "
 
+const char ca_opened_key = 0;
+
 bool ca_is_library_source(const char *source) {
   return strncmp(source, CHUNK_PREFIX, strlen(CHUNK_PREFIX)) == 0;
 }
@@ -27,6 +29,8 @@ const char *ca_operator_symbol(const char *name) {
 // Every array is younger than the binding, so Lua has finalized them all by now.
 static int close_binding(lua_State *L) {
   ca_binding *binding = lua_touserdata(L, 1);
+  ca_runtime_drop_caches(&binding->runtime);
+  ca_storage_free_all(&binding->runtime);
   ca_runtime_close(&binding->runtime);
   binding->closed = true;
   return 0;
@@ -39,12 +43,12 @@ static ca_binding *new_binding(lua_State *L) {
   lua_pushcfunction(L, close_binding);
   lua_setfield(L, -2, "__gc");
   lua_setmetatable(L, -2);
-  lua_setfield(L, LUA_REGISTRYINDEX, CA_BINDING_KEY);
   luaL_newmetatable(L, CA_ARRAY_KEY);
   binding->array_metatable = lua_topointer(L, -1);
   binding->array_metatable_ref = luaL_ref(L, LUA_REGISTRYINDEX);
   luaL_newmetatable(L, CA_COMPLEX_KEY);
   binding->complex_metatable_ref = luaL_ref(L, LUA_REGISTRYINDEX);
+  lua_setfield(L, LUA_REGISTRYINDEX, CA_BINDING_KEY); // last, in case memory runs out above
   return binding;
 }
 
@@ -106,6 +110,8 @@ int luaopen_clarray(lua_State *L) {
   add_names(L, lua_gettop(L), module + 1);
   add_names(L, module, module + 1);
   lua_settop(L, module + 1);
+  lua_getfield(L, LUA_REGISTRYINDEX, CA_BINDING_KEY);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &ca_opened_key);
   binding->names_ref = luaL_ref(L, LUA_REGISTRYINDEX);
   return 1;
 }

@@ -11,6 +11,8 @@
 #define CA_ARRAY_KEY "clarray.array"
 #define CA_COMPLEX_KEY "clarray.complex"
 #define CA_GENERATOR_KEY "clarray.generator"
+// Its address finds the binding once the module is whole, and unlike a string needs no memory.
+extern const char ca_opened_key;
 
 // Where lua/clarray/ is among the embedded files.
 #define CA_LUA_FOLDER "clarray/"

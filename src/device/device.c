@@ -1,6 +1,7 @@
 #include "device/device.h"
 
 #include "device/cache.h"
+#include "device/pinned.h"
 #include "device/program.h"
 #include "device/runtime.h"
 
@@ -41,9 +42,14 @@ static ca_profile natural_profile(const ca_device *device) {
       .forward_progress = nvidia,
       .inline_ptx = nvidia,
       .fp64 = number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
-      .memory = number(device, CL_DEVICE_GLOBAL_MEM_SIZE),
       .fuse = 1,
   };
+}
+
+void ca_device_apply_quota(ca_device *device) {
+  int64_t quota = device->runtime->quota;
+  device->profile.memory = device->natural_profile.memory =
+      quota ? ca_min(quota, device->memory) : device->memory;
 }
 
 ca_status ca_device_describe(ca_device *device) {
@@ -57,12 +63,14 @@ ca_status ca_device_describe(ca_device *device) {
                              device->platform_name, NULL);
   CA_TRY(ca_check_cl(device->runtime, code, "describe itself"));
   device->class = classify(device);
+  device->memory = number(device, CL_DEVICE_GLOBAL_MEM_SIZE);
   device->largest_buffer = number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   device->largest_group = ca_max(1, number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
   device->cache_bytes = number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   device->rounds_division =
       number(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
   device->profile = device->natural_profile = natural_profile(device);
+  ca_device_apply_quota(device);
   return CA_OK;
 }
 
@@ -87,11 +95,20 @@ ca_status ca_device_open(ca_device *device) {
   return ca_check_cl(device->runtime, code, "open");
 }
 
+ca_status ca_device_adopt(ca_device *device, cl_context context, cl_command_queue queue) {
+  CA_TRY(apply_environment(device));
+  clRetainContext(device->context = context);
+  clRetainCommandQueue(device->queue = queue);
+  return CA_OK;
+}
+
 void ca_device_close(ca_device *device) {
   if (device->queue) clFinish(device->queue);
   ca_cache_free(device);
   ca_programs_free(device);
   ca_pool_trim(&device->pool);
+  ca_pinned_free(device);
+  free(device->staging.outbox);
   if (device->queue) clReleaseCommandQueue(device->queue);
   if (device->context) clReleaseContext(device->context);
 }
@@ -100,46 +117,18 @@ ca_status ca_device_flush(ca_device *device) {
   return ca_check_cl(device->runtime, clFlush(device->queue), "start its work");
 }
 
-ca_status ca_device_sync(ca_device *device) {
+ca_status ca_device_drained(ca_device *device, cl_int code, const char *action) {
+  CA_TRY(ca_check_cl(device->runtime, code, action));
   device->queued = 0;
-  return ca_check_cl(device->runtime, clFinish(device->queue), "finish its work");
+  device->staging.outbox_used = 0;
+  return CA_OK;
+}
+
+ca_status ca_device_sync(ca_device *device) {
+  return ca_device_drained(device, clFinish(device->queue), "finish its work");
 }
 
 ca_status ca_device_enqueued(ca_device *device, cl_int code, const char *action) {
   CA_TRY(ca_check_cl(device->runtime, code, action));
   return ++device->queued < MOST_QUEUED ? CA_OK : ca_device_sync(device);
-}
-
-ca_status ca_buffer_read(const ca_buffer *buffer, int64_t offset, int64_t size, void *bytes) {
-  if (size == 0) return CA_OK;
-  ca_device *device = buffer->device;
-  device->queued = 0;
-  device->runtime->stats.bytes_read += size;
-  cl_int code = clEnqueueReadBuffer(device->queue, buffer->memory, CL_TRUE, offset, size, bytes, 0,
-                                    NULL, NULL);
-  return ca_check_cl(device->runtime, code, "read an array back");
-}
-
-ca_status ca_buffer_write(ca_buffer *buffer, int64_t offset, int64_t size, const void *bytes) {
-  if (size == 0) return CA_OK;
-  ca_device *device = buffer->device;
-  cl_int code = clEnqueueWriteBuffer(device->queue, buffer->memory, CL_TRUE, offset, size, bytes, 0,
-                                     NULL, NULL);
-  return ca_device_enqueued(device, code, "upload an array");
-}
-
-ca_status ca_buffer_copy(ca_buffer *to, const ca_buffer *from, int64_t size) {
-  if (size == 0) return CA_OK;
-  cl_int code =
-      clEnqueueCopyBuffer(to->device->queue, from->memory, to->memory, 0, 0, size, 0, NULL, NULL);
-  return ca_device_enqueued(to->device, code, "copy an array");
-}
-
-ca_status ca_buffer_zero(ca_buffer *buffer, int64_t size) {
-  if (size == 0) return CA_OK;
-  // A wide pattern fills faster, and the buffer's padding has room for the excess.
-  static const cl_uint zeros[4] = {0};
-  cl_int code = clEnqueueFillBuffer(buffer->device->queue, buffer->memory, zeros, sizeof zeros, 0,
-                                    ca_round_up(size, sizeof zeros), 0, NULL, NULL);
-  return ca_device_enqueued(buffer->device, code, "clear a buffer");
 }

@@ -4,6 +4,7 @@
 
 #include "device/pool.h"
 #include "device/profile.h"
+#include "device/transfer.h"
 
 // In order of preference.
 typedef enum ca_device_class {
@@ -19,7 +20,7 @@ struct ca_device {
   cl_device_id id;
   char name[256], platform_name[256], driver[256];
   ca_device_class class;
-  int64_t largest_buffer, largest_group, cache_bytes;
+  int64_t memory, largest_buffer, largest_group, cache_bytes;
   bool rounds_division;
   ca_profile natural_profile, profile;
 
@@ -28,6 +29,7 @@ struct ca_device {
   cl_command_queue queue;
   int queued; // commands since the last wait
   ca_pool pool;
+  ca_staging staging;
   struct ca_programs *programs;
   struct ca_cache *cache;
 };
@@ -35,17 +37,17 @@ struct ca_device {
 ca_status ca_device_describe(ca_device *device);
 // Does nothing to a device that is open.
 ca_status ca_device_open(ca_device *device);
+// Opens the device on the host's queue, which it retains with its context.
+ca_status ca_device_adopt(ca_device *device, cl_context context, cl_command_queue queue);
+// Makes the profile's memory the device's own or the runtime's quota, whichever is less.
+void ca_device_apply_quota(ca_device *device);
 void ca_device_close(ca_device *device);
 
 ca_status ca_device_flush(ca_device *device);
 ca_status ca_device_sync(ca_device *device);
 // Takes the result of an enqueue, and waits now and then so that the queue stays bounded.
 ca_status ca_device_enqueued(ca_device *device, cl_int code, const char *action);
-
-// Offsets and sizes are in bytes. Reading and writing return when the host's memory is free again.
-ca_status ca_buffer_read(const ca_buffer *buffer, int64_t offset, int64_t size, void *bytes);
-ca_status ca_buffer_write(ca_buffer *buffer, int64_t offset, int64_t size, const void *bytes);
-ca_status ca_buffer_copy(ca_buffer *to, const ca_buffer *from, int64_t size);
-ca_status ca_buffer_zero(ca_buffer *buffer, int64_t size);
+// Takes the result of a wait for everything in the queue.
+ca_status ca_device_drained(ca_device *device, cl_int code, const char *action);
 
 #endif

@@ -1,5 +1,6 @@
 #include "device/kernel.h"
 
+#include "device/loan.h"
 #include "device/program.h"
 #include "device/runtime.h"
 #include "device/trace.h"
@@ -54,6 +55,7 @@ void ca_kernel_bytes(ca_kernel *kernel, const void *value, int size) {
 
 void ca_kernel_buffer_part(ca_kernel *kernel, const ca_buffer *buffer, int64_t traffic) {
   ca_argument argument = {.kind = CA_PLAIN_ARGUMENT, .size = sizeof(cl_mem), .traffic = traffic};
+  if (buffer && !buffer->memory) kernel->unavailable = buffer;
   if (buffer) memcpy(argument.words, (const void *)&buffer->memory, sizeof(cl_mem));
   add_argument(kernel, argument);
 }
@@ -189,6 +191,7 @@ ca_status ca_kernel_launch(ca_kernel *kernel, int64_t groups) {
   if (kernel->param_count > CA_MOST_PARAMS || kernel->argument_count > CA_MOST_ARGUMENTS)
     return CA_FAIL(device->runtime, CA_BAD_INPUT, "%s has too many arguments", kernel->template);
   if (groups == 0) return CA_OK;
+  if (kernel->unavailable) return ca_check_available(kernel->unavailable);
   ca_hash key = structural_key(kernel);
   cl_kernel compiled = ca_program_find(device, key);
   if (!compiled) CA_TRY(render_and_build(kernel, key, &compiled));

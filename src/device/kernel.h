@@ -36,6 +36,7 @@ typedef struct ca_kernel {
   ca_preamble_writer *write_preamble;
   const void *preamble_recipe;
   size_t preamble_size;
+  const ca_buffer *unavailable; // an argument that its host has taken back
   int param_count, argument_count;
   ca_param params[CA_MOST_PARAMS];
   ca_argument arguments[CA_MOST_ARGUMENTS];
@@ -53,7 +54,7 @@ void ca_kernel_fill_with(ca_kernel *kernel, const char *name, ca_text_writer *wr
                          const void *recipe, size_t recipe_size);
 
 // Arguments, in the order of the kernel's parameters.
-void ca_kernel_buffer(ca_kernel *kernel, const ca_buffer *buffer);    // NULL gives a null pointer
+void ca_kernel_buffer(ca_kernel *kernel, const ca_buffer *buffer); // NULL gives a null pointer
 // The same, of which the kernel reads or writes `traffic` bytes.
 void ca_kernel_buffer_part(ca_kernel *kernel, const ca_buffer *buffer, int64_t traffic);
 void ca_kernel_bytes(ca_kernel *kernel, const void *value, int size); // up to 16 bytes

@@ -1,5 +1,6 @@
 #include "device/pool.h"
 
+#include "device/loan.h"
 #include "device/runtime.h"
 
 #include <stdlib.h>
@@ -33,13 +34,17 @@ static ca_buffer *take_idle(ca_pool *pool, int64_t capacity) {
   return NULL;
 }
 
+static void destroy(ca_buffer *buffer) {
+  clReleaseMemObject(buffer->memory);
+  free(buffer);
+}
+
 void ca_pool_trim(ca_pool *pool) {
   for (int class = 0; class < CA_POOL_CLASSES; class ++)
     while (pool->idle[class]) {
       ca_buffer *buffer = pool->idle[class];
       pool->idle[class] = buffer->next_idle;
-      clReleaseMemObject(buffer->memory);
-      free(buffer);
+      destroy(buffer);
     }
   pool->bytes_idle = 0;
 }
@@ -66,16 +71,58 @@ static cl_int make_resident(ca_device *device, cl_mem memory, int64_t capacity) 
                              NULL);
 }
 
+// Every operation writes all of its result. Should one fail to, a script that is not trusted must
+// still not see what another state or process left in the driver's memory.
+static cl_int wipe(ca_device *device, cl_mem memory, int64_t capacity) {
+  if (!device->runtime->restricted) return CL_SUCCESS;
+  cl_uint zero = 0;
+  return clEnqueueFillBuffer(device->queue, memory, &zero, sizeof zero, 0, capacity / 4 * 4, 0,
+                             NULL, NULL);
+}
+
 static cl_mem create_memory(ca_device *device, int64_t capacity) {
   cl_int code;
   cl_mem memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE, capacity, NULL, &code);
   if (code != CL_SUCCESS) return NULL;
-  if (make_resident(device, memory, capacity) == CL_SUCCESS) return memory;
+  if (make_resident(device, memory, capacity) == CL_SUCCESS &&
+      wipe(device, memory, capacity) == CL_SUCCESS)
+    return memory;
   clReleaseMemObject(memory);
   return NULL;
 }
 
+typedef struct holdings {
+  int64_t in_use, idle;
+} holdings;
+
+static holdings all_pools(const ca_runtime *runtime) {
+  holdings total = {0};
+  for (int d = 0; d < runtime->device_count; d++) {
+    total.in_use += runtime->devices[d].pool.bytes_in_use;
+    total.idle += runtime->devices[d].pool.bytes_idle;
+  }
+  return total;
+}
+
+static ca_status check_quota(ca_runtime *runtime, int64_t capacity) {
+  int64_t in_use = runtime->quota ? all_pools(runtime).in_use : 0;
+  if (!runtime->quota || in_use + capacity <= runtime->quota) return CA_OK;
+  return CA_FAIL(runtime, CA_NO_MEMORY,
+                 "the host's quota has no room for %s more: arrays hold %s of its %s",
+                 ca_bytes_label((double)capacity).text, ca_bytes_label((double)in_use).text,
+                 ca_bytes_label((double)runtime->quota).text);
+}
+
+// Idle buffers count too, and the driver frees none that queued commands use.
+static ca_status make_room_in_quota(ca_runtime *runtime, int64_t capacity) {
+  holdings held = all_pools(runtime);
+  if (!runtime->quota || held.in_use + held.idle + capacity <= runtime->quota) return CA_OK;
+  ca_runtime_trim(runtime);
+  return ca_runtime_sync(runtime);
+}
+
 static ca_status create_buffer(ca_device *device, int64_t capacity, ca_buffer **buffer) {
+  CA_TRY(make_room_in_quota(device->runtime, capacity));
   ca_pool *pool = &device->pool;
   int64_t room = device->profile.memory - pool->bytes_in_use - capacity;
   if (pool->bytes_idle > ca_min(room, device->profile.memory / IDLE_SHARE)) ca_pool_trim(pool);
@@ -107,6 +154,10 @@ static int64_t largest_size(const ca_device *device) {
 
 ca_status ca_buffer_check_size(ca_device *device, double size) {
   if (size <= (double)largest_size(device)) return CA_OK;
+  if (device->runtime->quota && size + CA_BUFFER_PADDING > (double)device->runtime->quota)
+    return CA_FAIL(device->runtime, CA_NO_MEMORY,
+                   "an array of %s is too large for the host's quota of %s",
+                   ca_bytes_label(size).text, ca_bytes_label((double)device->runtime->quota).text);
   return CA_FAIL(device->runtime, CA_BAD_INPUT,
                  "an array of %s is too large: one array on %s must be under %s",
                  ca_bytes_label(size).text, device->name,
@@ -125,6 +176,7 @@ static void account(const ca_buffer *buffer, int sign) {
 ca_status ca_buffer_new(ca_device *device, int64_t size, ca_buffer **buffer) {
   CA_TRY(ca_buffer_check_size(device, (double)size));
   int64_t capacity = ca_min(capacity_for(size), largest_size(device) + CA_BUFFER_PADDING);
+  CA_TRY(check_quota(device->runtime, capacity));
   bool allowed = device->pool.bytes_in_use + capacity <= device->profile.memory;
   *buffer = allowed ? take_idle(&device->pool, capacity) : NULL;
   if (!*buffer) CA_TRY(create_buffer(device, capacity, buffer));
@@ -138,15 +190,23 @@ void ca_buffer_mark_cached(ca_buffer *buffer) {
   account(buffer, 1);
 }
 
+static void put_idle(ca_buffer *buffer) {
+  ca_pool *pool = &buffer->device->pool;
+  ca_buffer **list = &pool->idle[size_class(buffer->capacity)];
+  buffer->cached = false;
+  buffer->next_idle = *list;
+  *list = buffer;
+  pool->bytes_idle += buffer->capacity;
+}
+
 void ca_buffer_release(ca_buffer **buffer) {
   ca_buffer *released = *buffer;
   if (!released) return;
   *buffer = NULL;
+  if (released->loan) {
+    ca_loan_free(released->loan);
+    return;
+  }
   account(released, -1);
-  released->cached = false;
-  ca_pool *pool = &released->device->pool;
-  ca_buffer **list = &pool->idle[size_class(released->capacity)];
-  released->next_idle = *list;
-  *list = released;
-  pool->bytes_idle += released->capacity;
+  (released->exported ? destroy : put_idle)(released);
 }

@@ -9,14 +9,16 @@
 
 typedef struct ca_device ca_device;
 
-// Readable bytes after every buffer's end: a kernel's last load is a whole vector.
+// Readable bytes after the end of every buffer but a loan: a kernel's last load is a whole vector.
 enum { CA_BUFFER_PADDING = 256 };
 
 typedef struct ca_buffer {
   cl_mem memory;
   ca_device *device;
   int64_t capacity;
-  bool cached; // the library's own, so the statistics leave it out
+  bool cached;          // the library's own, so the statistics leave it out
+  bool exported;        // someone else holds the memory too, so it is never reused
+  struct ca_loan *loan; // if the memory is the host's
   struct ca_buffer *next_idle;
 } ca_buffer;
 

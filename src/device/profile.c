@@ -33,7 +33,7 @@ static ca_profile most_allowed(const ca_device *device) {
 
 ca_status ca_profile_set(ca_device *device, const char *name, int64_t value) {
   static const ca_profile least = {
-      .group = 1, .local_bytes = 16384, .compute_units = 1, .memory = 1 << 20};
+      .group = 1, .local_bytes = 16384, .compute_units = 1, .memory = CA_LEAST_MEMORY};
   const ca_profile_field *field = ca_profile_fields;
   while (field->name && strcmp(field->name, name) != 0) field++;
   if (!field->name) return CA_FAIL(device->runtime, CA_BAD_INPUT, "unknown setting '%s'", name);

@@ -4,6 +4,8 @@
 
 #include "device/status.h"
 
+enum { CA_LEAST_MEMORY = 1 << 20 };
+
 // Every field is an integer, so that one table can name, read and set them all.
 typedef struct ca_profile {
   int64_t cpu_shaped;       // groups of one work-item that loop over wide vectors

@@ -1,5 +1,6 @@
 #include "device/runtime.h"
 
+#include "device/cache.h"
 #include "template/text.h"
 
 #include <pthread.h>
@@ -7,6 +8,9 @@
 #include <string.h>
 
 enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64 };
+
+// Devices never move, so the list has room for queues of sub-devices and of devices already open.
+enum { SPARE_DEVICES = 8 };
 
 #define INSTALL_ADVICE                                                                             \
   "install your GPU's OpenCL driver, or PoCL to run on the CPU (Debian, Ubuntu: apt install "      \
@@ -55,7 +59,7 @@ ca_status ca_runtime_discover(ca_runtime *runtime) {
     return CA_FAIL(runtime, CA_DEVICE_FAILED,
                    "OpenCL is installed but offers no device: " INSTALL_ADVICE
                    ". If PoCL is installed, set POCL_CACHE_DIR to a folder that it can write");
-  ca_device *devices = calloc(found.count, sizeof *devices);
+  ca_device *devices = calloc(found.count + SPARE_DEVICES, sizeof *devices);
   if (!devices) return CA_NO_HOST_MEMORY(runtime);
   ca_status status = describe_devices(runtime, &found, devices);
   if (status != CA_OK) {
@@ -64,6 +68,7 @@ ca_status ca_runtime_discover(ca_runtime *runtime) {
   }
   runtime->devices = devices;
   runtime->device_count = found.count;
+  runtime->device_room = found.count + SPARE_DEVICES;
   return CA_OK;
 }
 
@@ -111,6 +116,60 @@ ca_status ca_runtime_device(ca_runtime *runtime, ca_device **device) {
   if (!runtime->current) CA_TRY(choose_device(runtime, &runtime->current));
   *device = runtime->current;
   return ca_device_open(*device);
+}
+
+static ca_status add_device(ca_runtime *runtime, cl_device_id id, ca_device **device) {
+  if (runtime->device_count == runtime->device_room)
+    return CA_FAIL(runtime, CA_BAD_INPUT, "a state can adopt only %d queues beside one a device",
+                   SPARE_DEVICES);
+  *device = &runtime->devices[runtime->device_count];
+  **device = (ca_device){.runtime = runtime, .id = id};
+  clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &(*device)->platform, NULL);
+  CA_TRY(ca_device_describe(*device));
+  runtime->device_count++;
+  return CA_OK;
+}
+
+static ca_status device_for(ca_runtime *runtime, cl_command_queue queue, cl_device_id id,
+                            ca_device **device) {
+  CA_TRY(ca_runtime_discover(runtime));
+  for (int d = 0; d < runtime->device_count; d++) {
+    *device = &runtime->devices[d];
+    if ((*device)->queue == queue || ((*device)->id == id && !(*device)->context)) return CA_OK;
+  }
+  return add_device(runtime, id, device);
+}
+
+ca_status ca_runtime_adopt(ca_runtime *runtime, cl_command_queue queue) {
+  cl_context context;
+  cl_device_id id;
+  cl_command_queue_properties properties;
+  if (clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL) ||
+      clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL) ||
+      clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL))
+    return CA_FAIL(runtime, CA_BAD_INPUT, "the cl_command_queue is not valid");
+  if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+    return CA_FAIL(runtime, CA_BAD_INPUT, "the queue must run its commands in order");
+  ca_device *device = NULL;
+  CA_TRY(device_for(runtime, queue, id, &device));
+  if (!device->queue) CA_TRY(ca_device_adopt(device, context, queue));
+  runtime->current = device;
+  return CA_OK;
+}
+
+void ca_runtime_trim(ca_runtime *runtime) {
+  for (int d = 0; d < runtime->device_count; d++) ca_pool_trim(&runtime->devices[d].pool);
+}
+
+void ca_runtime_drop_caches(ca_runtime *runtime) {
+  for (int d = 0; d < runtime->device_count; d++) ca_cache_free(&runtime->devices[d]);
+}
+
+void ca_runtime_set_quota(ca_runtime *runtime, int64_t bytes) {
+  runtime->quota = bytes;
+  for (int d = 0; d < runtime->device_count; d++) ca_device_apply_quota(&runtime->devices[d]);
+  ca_runtime_drop_caches(runtime);
+  ca_runtime_trim(runtime);
 }
 
 ca_status ca_runtime_sync(ca_runtime *runtime) {

@@ -15,13 +15,18 @@ typedef struct ca_stats {
 // Starts as {0}, and touches no driver until a device is asked for.
 struct ca_runtime {
   ca_device *devices;
-  int device_count;
+  int device_count, device_room;
   ca_device *current;
   bool restricted; // the host does not trust its script
+  int64_t quota;   // bytes for the buffers of all devices together, or 0
+  struct ca_loan *loans;
+  uint64_t loans_made;
+  bool releasing; // a loan's callback is running
   ca_stats stats;
-  struct ca_storage *pending; // every storage that is yet to be computed
-  struct ca_trace *trace;     // records launches, if set
-  uint64_t clock;             // stamps walks over the graph
+  struct ca_storage *storages; // all of them
+  struct ca_storage *pending;  // every storage that is yet to be computed
+  struct ca_trace *trace;      // records launches, if set
+  uint64_t clock;              // stamps walks over the graph
   char message[4096];
 };
 
@@ -31,6 +36,13 @@ ca_status ca_runtime_discover(ca_runtime *runtime);
 ca_status ca_runtime_find_device(ca_runtime *runtime, const char *wanted, ca_device **device);
 // The open device on which new arrays are made.
 ca_status ca_runtime_device(ca_runtime *runtime, ca_device **device);
+// Makes the host's queue the current device.
+ca_status ca_runtime_adopt(ca_runtime *runtime, cl_command_queue queue);
+void ca_runtime_set_quota(ca_runtime *runtime, int64_t bytes);
+// Gives every idle buffer back to its driver.
+void ca_runtime_trim(ca_runtime *runtime);
+// Drops the tables and plans that the devices keep. No operation may be running.
+void ca_runtime_drop_caches(ca_runtime *runtime);
 ca_status ca_runtime_sync(ca_runtime *runtime);
 void ca_runtime_close(ca_runtime *runtime);
 

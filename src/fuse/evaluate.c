@@ -50,6 +50,10 @@ ca_status ca_evaluate_whole(const ca_array *array, ca_array *result) {
   CA_SCOPED_ARRAY(whole);
   CA_TRY(ca_whole(array, &whole));
   CA_TRY(ca_evaluate(&whole));
+  if (ca_array_buffer(&whole)->loan) {
+    CA_TRY(ca_copy_as(&whole, whole.dtype, &whole));
+    CA_TRY(ca_evaluate(&whole));
+  }
   ca_array_share(&whole, result);
   return CA_OK;
 }

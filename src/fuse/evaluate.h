@@ -12,7 +12,8 @@ ca_status ca_evaluate_node(ca_node *node);
 // array's one reader can run both in its own kernel. Without one, the sink's source is NULL.
 ca_status ca_find_source(const ca_array *array, ca_sink *sink);
 
-// An evaluated array whose buffer holds exactly these elements in order: this one, or a copy.
+// An evaluated array whose buffer holds exactly these elements in order, and then its padding: this
+// one, or a copy.
 ca_status ca_evaluate_whole(const ca_array *array, ca_array *result);
 // Reads the elements to the host, row-major.
 ca_status ca_download(const ca_array *array, void *bytes);

@@ -1,5 +1,6 @@
 #include "fuse/plan.h"
 
+#include "device/loan.h"
 #include "device/runtime.h"
 
 #include <string.h>
@@ -35,6 +36,10 @@ static int add_step(walk *walk, ca_step step) {
   return number;
 }
 
+static const ca_loan *loan_of(const ca_array *array) {
+  return ca_array_buffer(array) ? ca_array_buffer(array)->loan : NULL;
+}
+
 static int access_flags(const walk *walk, const ca_array *view) {
   int lanes = walk->hole->lanes, last = view->shape.ndim - 1;
   int flags = view->strides[last] == 1   ? CA_ACCESS_NEIGHBOURS
@@ -46,6 +51,7 @@ static int access_flags(const walk *walk, const ca_array *view) {
   if (last > 0 && view->shape.dims[last] % lanes != 0) return flags;
   if (last > 0) flags |= CA_ACCESS_ONE_ROW;
   bool aligned = flags & CA_ACCESS_NEIGHBOURS && view->offset % lanes == 0;
+  if (loan_of(view)) aligned &= loan_of(view)->aligned;
   for (int axis = 0; axis < last; axis++) aligned &= view->strides[axis] % lanes == 0;
   return aligned ? flags | CA_ACCESS_ALIGNED : flags;
 }
@@ -71,6 +77,8 @@ static int add_access(walk *walk, ca_step step, const ca_array *array) {
   step.dtype = array->dtype;
   step.flags = access_flags(walk, &view);
   bool plain = view.shape.ndim == 1 && step.flags & (CA_ACCESS_NEIGHBOURS | CA_ACCESS_REPEATS);
+  // A plain read may run into the padding, which a loan lacks. A strided one stops at the end.
+  if (step.kind == CA_STEP_READ && loan_of(array)) plain = false;
   step.count = plain ? 0 : view.shape.ndim;
   add_place(walk, &view);
   for (int axis = 0; axis < step.count; axis++)

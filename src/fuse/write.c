@@ -1,5 +1,6 @@
 #include "fuse/write.h"
 
+#include "device/loan.h"
 #include "fuse/evaluate.h"
 #include "fuse/map.h"
 #include "fuse/plan.h"
@@ -24,19 +25,26 @@ static ca_status give_readers_a_copy(ca_storage *storage) {
 }
 
 ca_status ca_check_writable(const ca_array *array) {
+  const ca_buffer *buffer = ca_array_buffer(array);
+  if (buffer && buffer->loan && buffer->loan->read_only)
+    return CA_FAIL(ca_array_runtime(array), CA_BAD_INPUT,
+                   "the host lent this array read-only: write to a :copy()");
   if (!array->read_only) return CA_OK;
   return CA_FAIL(
       ca_array_runtime(array), CA_BAD_INPUT,
       "the array is a view whose elements repeat, so it is read-only: write to a :copy()");
 }
 
-ca_status ca_prepare_write(const ca_array *array) {
-  ca_storage *storage = array->storage;
-  CA_TRY(ca_check_writable(array));
-  CA_TRY(ca_evaluate(array));
+ca_status ca_detach_readers(ca_storage *storage) {
   if (!readers_cost_less_than_a_copy(storage)) return give_readers_a_copy(storage);
   while (storage->readers) CA_TRY(ca_evaluate_node((ca_node *)storage->readers->reader));
   return CA_OK;
+}
+
+ca_status ca_prepare_write(const ca_array *array) {
+  CA_TRY(ca_check_writable(array));
+  CA_TRY(ca_evaluate(array));
+  return ca_detach_readers(array->storage);
 }
 
 // As in NumPy, a value may have more axes than its target if they have length 1.

@@ -5,6 +5,8 @@
 #include "fuse/node.h"
 
 ca_status ca_check_writable(const ca_array *array);
+// Evaluates the pending readers of a storage that has a buffer, or gives them a copy of it.
+ca_status ca_detach_readers(ca_storage *storage);
 // Gives the array a buffer that nothing pending reads. To read the old contents of that storage
 // during the write, make a lazy copy (ca_copy_as) before this call.
 ca_status ca_prepare_write(const ca_array *array);

@@ -1,0 +1,95 @@
+#include "device/transfer.h"
+
+#include "device/loan.h"
+#include "device/pinned.h"
+#include "device/runtime.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A second copy of a small write costs less than waiting for the device.
+enum { SMALL_WRITE = 64 << 10, OUTBOX_BYTES = 4 * SMALL_WRITE, OUTBOX_ALIGNMENT = 16 };
+
+ca_status ca_buffer_read(const ca_buffer *buffer, int64_t offset, int64_t size, void *bytes) {
+  if (size == 0) return CA_OK;
+  CA_TRY(ca_check_available(buffer));
+  ca_device *device = buffer->device;
+  device->runtime->stats.bytes_read += size;
+  cl_int code = ca_pinned_serves(device, size)
+                    ? ca_pinned_read(buffer, offset, size, bytes)
+                    : clEnqueueReadBuffer(device->queue, buffer->memory, CL_TRUE, offset, size,
+                                          bytes, 0, NULL, NULL);
+  return ca_device_drained(device, code, "read an array back");
+}
+
+static ca_status write_later(ca_buffer *buffer, int64_t offset, int64_t size, const void *bytes) {
+  ca_device *device = buffer->device;
+  ca_staging *staging = &device->staging;
+  if (!staging->outbox) staging->outbox = malloc(OUTBOX_BYTES);
+  if (!staging->outbox) return CA_NO_HOST_MEMORY(device->runtime);
+  if (staging->outbox_used + size > OUTBOX_BYTES) CA_TRY(ca_device_sync(device));
+  const char *copy = memcpy(staging->outbox + staging->outbox_used, bytes, size);
+  staging->outbox_used += ca_round_up(size, OUTBOX_ALIGNMENT);
+  cl_int code = clEnqueueWriteBuffer(device->queue, buffer->memory, CL_FALSE, offset, size, copy, 0,
+                                     NULL, NULL);
+  return ca_device_enqueued(device, code, "upload an array");
+}
+
+ca_status ca_buffer_write(ca_buffer *buffer, int64_t offset, int64_t size, const void *bytes) {
+  if (size == 0) return CA_OK;
+  CA_TRY(ca_check_available(buffer));
+  if (size <= SMALL_WRITE) return write_later(buffer, offset, size, bytes);
+  ca_device *device = buffer->device;
+  cl_int code = ca_pinned_serves(device, size)
+                    ? ca_pinned_write(buffer, offset, size, bytes)
+                    : clEnqueueWriteBuffer(device->queue, buffer->memory, CL_TRUE, offset, size,
+                                           bytes, 0, NULL, NULL);
+  return ca_device_enqueued(device, code, "upload an array");
+}
+
+// A CPU's buffer is host memory, so the other device reads or writes it in place.
+static ca_status transfer_mapped(ca_buffer *to, const ca_buffer *from, int64_t offset,
+                                 int64_t size) {
+  bool maps_source = from->device->class == CA_CPU;
+  const ca_buffer *mapped = maps_source ? from : to;
+  ca_device *device = mapped->device;
+  cl_int code;
+  void *bytes = clEnqueueMapBuffer(device->queue, mapped->memory, CL_TRUE,
+                                   maps_source ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION,
+                                   maps_source ? offset : 0, size, 0, NULL, NULL, &code);
+  CA_TRY(ca_check_cl(device->runtime, code, "map an array"));
+  ca_status status =
+      maps_source ? ca_buffer_write(to, 0, size, bytes) : ca_buffer_read(from, offset, size, bytes);
+  code = clEnqueueUnmapMemObject(device->queue, mapped->memory, bytes, 0, NULL, NULL);
+  return status == CA_OK ? ca_device_enqueued(device, code, "unmap an array") : status;
+}
+
+ca_status ca_buffer_transfer(ca_buffer *to, const ca_buffer *from, int64_t offset, int64_t size) {
+  if (size == 0) return CA_OK;
+  CA_TRY(ca_check_available(from));
+  if (from->device->class == CA_CPU || to->device->class == CA_CPU)
+    return transfer_mapped(to, from, offset, size);
+  void *bytes = malloc(size);
+  if (!bytes) return CA_NO_HOST_MEMORY(to->device->runtime);
+  ca_status status = ca_buffer_read(from, offset, size, bytes);
+  if (status == CA_OK) status = ca_buffer_write(to, 0, size, bytes);
+  free(bytes);
+  return status;
+}
+
+ca_status ca_buffer_copy(ca_buffer *to, const ca_buffer *from, int64_t size) {
+  if (size == 0) return CA_OK;
+  CA_TRY(ca_check_available(from));
+  cl_int code =
+      clEnqueueCopyBuffer(to->device->queue, from->memory, to->memory, 0, 0, size, 0, NULL, NULL);
+  return ca_device_enqueued(to->device, code, "copy an array");
+}
+
+ca_status ca_buffer_zero(ca_buffer *buffer, int64_t size) {
+  if (size == 0) return CA_OK;
+  // A wide pattern fills faster, and the buffer's padding has room for the excess.
+  static const cl_uint zeros[4] = {0};
+  cl_int code = clEnqueueFillBuffer(buffer->device->queue, buffer->memory, zeros, sizeof zeros, 0,
+                                    ca_round_up(size, sizeof zeros), 0, NULL, NULL);
+  return ca_device_enqueued(buffer->device, code, "clear a buffer");
+}
