@@ -18,6 +18,7 @@ LUA_SHAREDIR ?= $(PREFIX)/share/lua/5.4
 
 CFLAGS ?= -O2 -g
 LUA ?= lua5.4
+OBJCOPY ?= objcopy
 ifeq ($(origin LUA_CFLAGS), undefined)
 LUA_CFLAGS := $(shell pkg-config --cflags lua5.4 2>/dev/null)
 endif
@@ -31,7 +32,8 @@ LINK_LIBRARY = $(CC) -shared -Wl,-z,nodelete $(LDFLAGS)
 LIBS = -lclFFT -lOpenCL -lm -ldl -pthread
 
 find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
-OBJECTS := $(patsubst %.c,build/%.o,$(call find,src,*.c)) build/embedded.o
+SOURCES := $(call find,src,*.c)
+OBJECTS := $(SOURCES:%.c=build/%.o) build/embedded.o
 EMBEDDED := $(call find,kernels,*.cl) $(call find,lua,*.lua)
 
 # A C file in spec/ is a Lua module if it defines `int luaopen_...`, and otherwise a program.
@@ -58,7 +60,14 @@ build/clarray.so: $(OBJECTS) build/inputs
 build/libclarray.so: $(OBJECTS) build/inputs
 	$(LINK_LIBRARY) -Wl,-soname,libclarray.so -o $@ $(OBJECTS) $(LIBS)
 
+# One object, in which only the names of clarray.h stay global.
 build/libclarray.a: $(OBJECTS) build/inputs
+	$(CC) -r -nostdlib -o build/libclarray.o $(OBJECTS)
+	$(OBJCOPY) --localize-hidden build/libclarray.o
+	rm -f $@ && $(AR) qcs $@ build/libclarray.o
+
+# For specs, which reach inside.
+build/internals.a: $(OBJECTS) build/inputs
 	rm -f $@ && $(AR) qcs $@ $(OBJECTS)
 
 build/%.o: %.c | build/packages-found
@@ -79,13 +88,36 @@ build/packages-found: scripts/packages
 
 # A line such as `// Links: -lfftw3` in the file names further libraries.
 BUILD_FOR_SPEC = mkdir -p $(@D) && $(COMPILE) -I. -MMD -MP -MF build/$(<:.c=.d) $(LDFLAGS) -o $@ $< \
-  $(shell sed -n 's|^// Links: ||p' $<) build/libclarray.a
+  $(shell sed -n 's|^// Links: ||p' $<) build/internals.a
 
-build/spec/%.so: spec/%.c build/libclarray.a
+build/spec/%.so: spec/%.c build/internals.a
 	$(BUILD_FOR_SPEC) -shared $(LIBS)
 
-build/spec/%: spec/%.c build/libclarray.a
+build/spec/%: spec/%.c build/internals.a
 	$(BUILD_FOR_SPEC) $(LUA_LIBS) $(LIBS)
+
+# The library and the hosts of spec/embed again in build/$(1), under the sanitizers $(2).
+define SANITIZED_BUILD
+SANITIZE_$(1) = $$(CC) $$(PROJECT_CFLAGS) -O0 -g1 -fsanitize=$(2) -fno-sanitize-recover=all
+build/$(1)/%.o: %.c | build/packages-found
+	@mkdir -p $$(@D)
+	$$(SANITIZE_$(1)) -I. -MMD -MP -c -o $$@ $$<
+
+$(3:%=build/$(1)/spec/embed/%): %: %.o $$(SOURCES:%.c=build/$(1)/%.o) build/embedded.o
+	$$(SANITIZE_$(1)) $$(LDFLAGS) -o $$@ $$^ $$(LUA_LIBS) $$(LIBS)
+
+SANITIZED_HOSTS += $(3:%=build/$(1)/spec/embed/%)
+-include $$(SOURCES:%.c=build/$(1)/%.d) $(3:%=build/$(1)/spec/embed/%.d)
+endef
+COMMA = ,
+$(eval $(call SANITIZED_BUILD,address,address$$(COMMA)undefined,copies loans dlpack misuse limits lifetime threads))
+$(eval $(call SANITIZED_BUILD,thread,thread,threads))
+FOR_EMBED_SPECS = $(if $(filter spec spec/ spec/embed%,$(or $(SPEC),spec)),all $(SANITIZED_HOSTS))
+
+# It shares the module's one copy of the library.
+build/bench/native/host.so: bench/native/host.c build/clarray.so
+	@mkdir -p $(@D)
+	$(COMPILE) -shared $(LDFLAGS) -o $@ $< -Lbuild -l:clarray.so -Wl,-rpath,'$$ORIGIN/../..' -lOpenCL
 
 build/locale/de_DE.UTF-8:
 	mkdir -p $(@D) && localedef -i de_DE -f UTF-8 $@
@@ -111,10 +143,10 @@ test:
 	@$(TOOLS) scripts/packages install build run test
 	+@$(MAKE_AGAIN) -s spec
 
-spec: build/clarray.so $(SPEC_BINARIES) $(GERMAN_LOCALE)
+spec: build/clarray.so $(SPEC_BINARIES) $(FOR_EMBED_SPECS) $(GERMAN_LOCALE)
 	@$(TOOLS) scripts/run-specs $(SPEC)
 
-bench: build/clarray.so
+bench: build/clarray.so build/bench/native/host.so
 	@LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" $(LUA) bench/run.lua $(ONLY)
 
 sort-huge: build/clarray.so

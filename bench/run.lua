@@ -48,6 +48,12 @@ for _, area in ipairs(areas) do
 end
 
 if not alone then
-  ask_peers(folder, kind, rows)
+  local for_python = {}
+  for _, row in ipairs(rows) do
+    if not row.job.baselines then
+      for_python[#for_python + 1] = row
+    end
+  end
+  ask_peers(folder, kind, for_python)
 end
 os.exit(report(rows), true)

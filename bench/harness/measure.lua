@@ -32,6 +32,9 @@ return function(job, inputs)
     run_once(job, inputs)
   end
   local row = { milliseconds = median_milliseconds(job, inputs), peers = {} }
+  for name, run in pairs(job.baselines or {}) do
+    row.peers[name] = median_milliseconds({ run = run }, inputs)
+  end
   collectgarbage()
   local before = ca.stats { reset_peak = true }
   local result = run_once(job, inputs)
