@@ -1,10 +1,31 @@
 ---@meta
+-- Files.
 
 ---@class clarray.LoadOptions
 ---@field dtype? clarray.DType
----@field partial? boolean Load what there is of a truncated file.
+---@field partial? boolean Sound: load what there is of a truncated file.
+---@field names? string[] .npz: load only these arrays.
+---@field columns? string|integer|(string|integer)[] Table: names or positions. One alone gives a vector.
+---@field header? boolean|integer Table: whether there is a header, or how many rows it has.
+---@field skip? integer Table: lines to pass over first.
+---@field rows? integer Table: the most rows to load.
+---@field delimiter? string Table: what separates cells.
+---@field decimal? "."|"," Table: the decimal mark.
+---@field thousands? string Table: the mark between groups of digits.
 
+---@class clarray.SaveOptions
+---@field rate? integer Sound: frames a second.
+---@field bits? integer Sound: 16, 24 or 32, for integer samples.
+---@field compress? boolean .npz: deflate the arrays.
+---@field names? string[] Table: a header.
+---@field delimiter? string Table: what separates cells.
+---@field decimal? "."|"," Table: the decimal mark.
+
+-- Topic: files
 ---@class clarray
----Gives a sound's samples and rate, or nil and a message.
----@field load fun(path: string, options?: clarray.LoadOptions): clarray.Array?, integer|string
----@field save fun(path: string, value: any, options?: table): true?, string?
+---Reads .npy, .npz, .csv, .tsv, .txt, .png or sound. A rate or column names come second; a fault gives nil and a message.
+---Example: `ca.load "missing.npy"` gives `nil`
+---@field load fun(path: string, options?: clarray.LoadOptions): any, any
+---Writes an array, or a table of them to .npz, in the format of the extension. A fault gives nil and a message.
+---Example: `ca.save("missing/a.csv", { { 1, 2 } }, { names = { "x", "y" } })` gives `nil`
+---@field save fun(path: string, value: clarray.ArrayLike|table, options?: clarray.SaveOptions): true?, string?

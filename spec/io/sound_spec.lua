@@ -1,27 +1,18 @@
 local ca = require "clarray"
 local files = require "spec.io.sound_files"
 local support = require "spec.support"
-
-local function load(extension, bytes, options)
-  local stem = os.tmpname()
-  local path = stem .. extension
-  local _ <close> = setmetatable({}, {
-    __close = function() return os.remove(stem), os.remove(path) end,
-  })
-  assert(assert(io.open(path, "wb")):write(bytes)):close()
-  return ca.load(path, options)
-end
+local scratch = require "spec.io.scratch"
+local load, refuses = scratch.load, scratch.refuses
 
 local function ramp(count, scale)
   return support.list(count, function(i) return (i * 7919 % 65536 - 32768) * (scale or 1) end)
 end
 
-local function refuses(pattern, samples, message)
-  assert.is_nil(samples)
-  assert.matches(pattern, message)
-end
-
 describe("load of sound", function()
+  if scratch.lacks ".wav" then
+    return pending "libsndfile is not installed"
+  end
+
   for _, format in ipairs { "wav", "flac", "aiff", "au" } do
     local bytes = files[format](ramp(1000))
 
@@ -130,5 +121,48 @@ describe("load of sound", function()
     support.fails("dtype, partial", function() ca.load("a.wav", { rate = 1 }) end)
     support.fails("load: the path holds a zero byte", function() ca.load "a.wav\0.wav" end)
     support.fails("load: the path must be a string", function() ca.load() end)
+  end)
+end)
+
+describe("save of sound", function()
+  if scratch.lacks ".wav" then
+    return pending "libsndfile is not installed"
+  end
+
+  it("writes int16 as the plain WAV file", function()
+    local samples = ca.array(ramp(10), { dtype = "int16" }):reshape { 5, 2 }
+    assert.equal(files.wav(ramp(10), { channels = 2, rate = 44100 }), scratch.save(".wav", samples, { rate = 44100 }))
+  end)
+
+  it("keeps the samples and the rate in every format", function()
+    for _, extension in ipairs { ".wav", ".flac", ".aiff", ".w64", ".rf64" } do
+      for _, count in ipairs { 0, 1000 } do
+        local samples = ca.array(ramp(count, 1 / 32768), { dtype = "float32" })
+        local loaded, rate = assert(load(extension, scratch.save(extension, samples, { rate = 8000 })))
+        assert.same({ samples:totable(), 8000 }, { loaded:totable(), rate })
+      end
+    end
+  end)
+
+  it("rounds floats to the nearest integer sample", function()
+    local bytes = scratch.save(".wav", { -1, 0.5, 1.6 / 32768, 1 }, { rate = 8000, bits = 16 })
+    assert.equal(files.wav { -32768, 16384, 2, 32767 }, bytes)
+  end)
+
+  it("keeps loud floats, but does not clip them to integers", function()
+    assert.same({ 2.5 }, load(".wav", scratch.save(".wav", { 2.5 }, { rate = 1 })):totable())
+    local folder <close> = scratch.folder()
+    refuses("can't hold values outside", ca.save(folder.path .. "/a.flac", { 1.5 }, { rate = 8000 }))
+    refuses("can't hold NaN", ca.save(folder.path .. "/a.flac", { 0 / 0 }, { rate = 8000 }))
+    assert.equal("", folder:run "ls -A")
+  end)
+
+  it("raises an error for misuse", function()
+    support.fails("save: sound needs its frames a second", function() ca.save("a.wav", { 0.5 }) end)
+    support.fails("not int64", function() ca.save("a.wav", { 1 }, { rate = 1 }) end)
+    support.fails("not .mp3", function() ca.save("a.mp3", { 0.5 }, { rate = 1 }) end)
+    support.fails("16 or 24", function() ca.save("a.flac", { 0.5 }, { rate = 1, bits = 32 }) end)
+    support.fails("not {2, 2000}", function() ca.save("a.wav", ca.zeros { 2, 2000 }, { rate = 1 }) end)
+    support.fails("under 4 GiB", function() ca.save("a.wav", ca.zeros(1):broadcast_to(2 ^ 30), { rate = 1 }) end)
   end)
 end)

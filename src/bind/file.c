@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-static const ca_file_format *const formats[] = {&ca_picture_format, &ca_sound_format};
+static const ca_file_format *const formats[] = {&ca_npy_format, &ca_npz_format, &ca_table_format,
+                                                &ca_picture_format, &ca_sound_format};
 
 int ca_return_file_failure(lua_State *L, const char *reason) {
   luaL_pushfail(L);
@@ -14,6 +15,31 @@ int ca_return_file_failure(lua_State *L, const char *reason) {
 int ca_return_saved(lua_State *L) {
   lua_pushboolean(L, true);
   return 1;
+}
+
+int ca_return_loaded(lua_State *L, const char *path, ca_loader *load) {
+  ca_check_options(L, CA_LOAD_OPTIONS, "dtype");
+  ca_dtype dtype = ca_option_dtype(L, CA_LOAD_OPTIONS, CA_DTYPE_COUNT);
+  ca_device *device = ca_current_device(L);
+  ca_array *array = ca_push_array(L);
+  CA_FILE_CALL(L, load(device, path, array));
+  if (dtype == CA_DTYPE_COUNT) return 1;
+  if (ca_dtype_kind(array->dtype) == CA_COMPLEX && ca_dtype_kind(dtype) != CA_COMPLEX)
+    return ca_return_file_failure(L, "its values are complex, and need a complex dtype");
+  CA_CALL(L, ca_cast(array, dtype, array));
+  return 1;
+}
+
+void *ca_push_closable(lua_State *L, size_t size, lua_CFunction close) {
+  void *bytes = memset(lua_newuserdatauv(L, size, 0), 0, size);
+  lua_createtable(L, 0, 2);
+  lua_pushcfunction(L, close);
+  lua_setfield(L, -2, "__close");
+  lua_pushcfunction(L, close); // for a coroutine that dies and is never closed
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+  lua_toclose(L, -1);
+  return bytes;
 }
 
 void ca_check_no_save_options(lua_State *L, const char *extension) {

@@ -14,7 +14,16 @@ typedef struct ca_file_format {
   int (*save)(lua_State *L, const char *path, const char *extension);
 } ca_file_format;
 
-extern const ca_file_format ca_sound_format, ca_picture_format;
+extern const ca_file_format ca_npy_format, ca_npz_format, ca_table_format, ca_picture_format,
+    ca_sound_format;
+
+// All of `load` for a file that holds one array, with the option `dtype`.
+typedef ca_status ca_loader(ca_device *device, const char *path, ca_array *result);
+int ca_return_loaded(lua_State *L, const char *path, ca_loader *load);
+
+// Pushes zeroed memory, which `close` is given when the function ends, and again when it is
+// collected.
+void *ca_push_closable(lua_State *L, size_t size, lua_CFunction close);
 
 // Like ca_check_options, for a format that has none.
 void ca_check_no_save_options(lua_State *L, const char *extension);

@@ -3,13 +3,7 @@
 #include "io/picture.h"
 
 static int load(lua_State *L, const char *path) {
-  ca_check_options(L, CA_LOAD_OPTIONS, "dtype");
-  ca_dtype dtype = ca_option_dtype(L, CA_LOAD_OPTIONS, CA_DTYPE_COUNT);
-  ca_device *device = ca_current_device(L);
-  ca_array *pixels = ca_push_array(L);
-  CA_FILE_CALL(L, ca_picture_load(device, path, pixels));
-  if (dtype != CA_DTYPE_COUNT) CA_CALL(L, ca_cast(pixels, dtype, pixels));
-  return 1;
+  return ca_return_loaded(L, path, ca_picture_load);
 }
 
 static int save(lua_State *L, const char *path, const char *extension) {
