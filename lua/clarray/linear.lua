@@ -1,9 +1,12 @@
--- Products that fuse into a reduction or a broadcast.
+-- Products beside `matmul`.
 ---@class clarray
 local ca, support = ...
 ---@cast support clarray.Support
 
+-- Topic: products
+
 ---Sums products over the last axis of `a` and the second to last of `b`, or its only one.
+---Example: `ca.dot({ 1, 2 }, { 3, 4 })` gives `11`
 ---@param a clarray.ArrayLike
 ---@param b clarray.ArrayLike
 ---@return any # a Lua value for two vectors
@@ -18,18 +21,24 @@ function ca.dot(a, b)
     local text = "shapes {%s} and {%s} do not match along the axis that is summed"
     support.fail(text:format(table.concat(left, ", "), table.concat(right, ", ")))
   end
-  for _ = 1, #right - 2 do
-    table.insert(left, #left, 1)
+  if b.ndim <= 2 then
+    return ca.matmul(a, b)
   end
-  local products = a:reshape(left):expand_dims(-1) * (b.ndim == 1 and b:expand_dims(-1) or b)
-  local sums = products:sum { axis = -2 }:astype(products.dtype)
-  if a.ndim == 1 and b.ndim == 1 then
-    return (sums:item())
+  -- Every matrix of `b` meets every row of `a`, so they go side by side in one matrix.
+  local order, shape, rows, columns = { b.ndim - 1 }, { table.unpack(left, 1, #left - 1) }, 1, 1
+  for _, count in ipairs(shape) do
+    rows = rows * count
   end
-  return b.ndim == 1 and sums:squeeze(-1) or sums
+  for axis, count in ipairs(right) do
+    if axis ~= b.ndim - 1 then
+      order[#order + 1], shape[#shape + 1], columns = axis, count, columns * count
+    end
+  end
+  return ca.matmul(a:reshape { rows, length }, b:transpose(order):reshape { length, columns }):reshape(shape)
 end
 
 ---Each element of `a` times each element of `b`, as a matrix.
+---Example: `ca.outer({ 1, 2 }, { 3, 4 })` gives `{ { 3, 4 }, { 6, 8 } }`
 ---@param a clarray.ArrayLike
 ---@param b clarray.ArrayLike
 ---@return clarray.Array

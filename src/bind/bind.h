@@ -71,6 +71,7 @@ void ca_open_reductions(lua_State *L);
 void ca_open_sorting(lua_State *L);
 void ca_open_selecting(lua_State *L);
 void ca_open_searching(lua_State *L);
+void ca_open_matmul(lua_State *L);
 void ca_open_fft(lua_State *L);
 void ca_open_random(lua_State *L);
 void ca_open_kernels(lua_State *L);

@@ -1,0 +1,72 @@
+local ca = require "clarray"
+local support = require "spec.support"
+local reference = require "spec.matmul.reference"
+local check, fails, same = reference.check, support.fails, support.same
+
+describe("matmul", function()
+  local m = { { 1, 2, 3 }, { 4, 5, 6 } }
+
+  it("multiplies matrices of sizes around its blocks", function()
+    support.in_both_shapes(function()
+      for _, size in ipairs { { 2, 1, 2 }, { 9, 7, 33 }, { 16, 5, 64 }, { 67, 40, 35 } } do
+        check({ size[1], size[2] }, { size[2], size[3] }, { size[1], size[3] }, "float32")
+      end
+    end)
+  end)
+
+  it("has the same result in the large blocks of a busy GPU", function()
+    support.tuned({ cpu_shaped = false, compute_units = 1 }, function()
+      check({ 203, 3 }, { 3, 190 }, { 203, 190 }, "float32")
+    end)
+  end)
+
+  it("broadcasts stacks", function()
+    check({ 3, 2, 4 }, { 3, 4, 5 }, { 3, 2, 5 }, "float32")
+    check({ 3, 2, 4 }, { 4, 5 }, { 3, 2, 5 }, "float32")
+    check({ 2, 4 }, { 3, 4, 5 }, { 3, 2, 5 }, "float32")
+    check({ 2, 1, 2, 4 }, { 3, 4, 5 }, { 2, 3, 2, 5 }, "float32")
+    check({ 3, 2, 4 }, { 3, 4, 1 }, { 3, 2, 1 }, "float32")
+    check({ 2, 5000 }, { 5000, 3 }, { 2, 3 }, "float32")
+  end)
+
+  it("drops the axis of a vector", function()
+    same({ 14, 32 }, ca.matmul(m, { 1, 2, 3 }))
+    same({ { 9, 12, 15 } }, ca.matmul({ 1, 2 }, { m }))
+    assert.equal(11, ca.matmul({ 1, 2 }, { 3, 4 }))
+  end)
+
+  it("promotes, wraps integers, and is logical on bool", function()
+    local small = ca.array({ { 100, 100 }, { 1, 0 } }, { dtype = "int8" })
+    same({ { 116, 16 }, { 100, 100 } }, small:matmul(small))
+    assert.equal("float32", small:matmul(small:astype "float32").dtype)
+    same({ { (1 << 60) + 1, 0 }, { 1, 0 } }, ca.matmul({ { 1 << 60, 1 }, { 0, 1 } }, { { 1, 0 }, { 1, 0 } }))
+    local truths = { { true, true }, { false, false } }
+    same({ { true, false }, { false, false } }, ca.matmul(truths, { { true, false }, { true, false } }))
+  end)
+
+  it("multiplies complex numbers without conjugating", function()
+    local i = { re = 0, im = 1 }
+    local z = ca.array({ { i, 2 }, { 0, i } }, { dtype = support.complex_dtypes[#support.complex_dtypes] })
+    same({ { -1, { re = 0, im = 4 } }, { 0, -1 } }, z:matmul(z))
+  end)
+
+  it("takes views, and runs what follows in its own kernel", function()
+    local a = ca.array(m)
+    same({ { 17, 22, 27 }, { 22, 29, 36 }, { 27, 36, 45 } }, a:transpose():matmul(a))
+    local b = ca.array { { 1, 0 }, { 0, 1 }, { 1, 1 } }
+    local growth = support.counted(function() same({ { 5, 6 }, { 11, 12 } }, a:matmul(b) + 1) end)
+    assert.equal(1, growth.launches)
+  end)
+
+  it("has empty factors", function()
+    same({ { 0, 0 } }, ca.matmul(ca.zeros { 1, 0 }, ca.zeros { 0, 2 }))
+    assert.same({ 0, 2, 4 }, ca.matmul(ca.zeros { 0, 2, 3 }, ca.zeros { 3, 4 }).shape)
+  end)
+
+  it("raises an error for misuse", function()
+    fails("matmul: shapes {2, 3} and {2, 3} do not match", function() ca.matmul(m, m) end)
+    fails("do not broadcast", function() ca.matmul(ca.zeros { 2, 1, 1 }, ca.zeros { 3, 1, 1 }) end)
+    fails("use * for a scalar", function() ca.matmul(m, 2) end)
+    fails("CLBlast multiplies floats, not int64", function() ca.matmul(m, { 1, 2, 3 }, { engine = "clblast" }) end)
+  end)
+end)
