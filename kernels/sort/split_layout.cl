@@ -4,4 +4,5 @@
 #define LOW_AT 2     // the scale of the bins
 #define SHIFT_AT 3
 #define ZERO_BIN_AT 4 // this bin and the last are buckets of their own
-#define STARTS_AT 5   // of each bucket, and the end of the last
+#define LARGEST_AT 5  // the size of the largest bucket
+#define STARTS_AT 6   // of each bucket, and the end of the last

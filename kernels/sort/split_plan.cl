@@ -26,7 +26,7 @@ KERNEL split_plan(global ulong *plan, global const uint *counts, uint spans, uin
   for (size_t c = 0; c < (size_t)spans * most_buckets; c++) cursors[c] = 0;
   uint buckets = join_bins(counts, spans, bin_count, plan[ZERO_BIN_AT], wanted, bucket_of, cursors,
                            most_buckets);
-  ulong before = 0;
+  ulong before = 0, largest = 0;
   for (uint bucket = 0; bucket < buckets; bucket++) {
     plan[STARTS_AT + bucket] = before;
     for (size_t span = 0; span < spans; span++) {
@@ -34,8 +34,10 @@ KERNEL split_plan(global ulong *plan, global const uint *counts, uint spans, uin
       cursors[span * most_buckets + bucket] = before;
       before += share;
     }
+    largest = max(largest, before - plan[STARTS_AT + bucket]);
   }
   plan[STARTS_AT + buckets] = before;
   plan[BUCKETS_AT] = buckets;
+  plan[LARGEST_AT] = largest;
   plan[TICKET_AT] = 0;
 }

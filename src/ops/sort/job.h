@@ -48,10 +48,14 @@ ca_status ca_sort_launch(ca_kernel *kernel, int64_t groups, const ca_sort_job *j
 // A result's buffer whose elements have `size` bytes, to use until the last store; or NULL.
 ca_buffer *ca_sort_spare_buffer(const ca_sort_job *job, int size);
 
-// The methods.
+// The methods for a GPU.
 int64_t ca_bitonic_capacity(const ca_sort_job *job);
 ca_status ca_bitonic_sort(const ca_sort_job *job);
 ca_status ca_radix_sort(const ca_sort_job *job);
-ca_status ca_bucket_sort(const ca_sort_job *job);
+
+// Those for a CPU.
+bool ca_suits_whole_rows(const ca_sort_job *job);
+ca_status ca_whole_row_sort(const ca_sort_job *job);
+ca_status ca_split_sort(const ca_sort_job *job);
 
 #endif

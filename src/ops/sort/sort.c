@@ -23,7 +23,8 @@ static ca_status run_job(ca_sort_job job) {
     CA_TRY(ca_evaluate_whole(job.keys, &transposed));
     job.keys = &transposed;
   }
-  if (ca_sort_device(&job)->profile.cpu_shaped) return ca_bucket_sort(&job);
+  if (ca_sort_device(&job)->profile.cpu_shaped)
+    return ca_suits_whole_rows(&job) ? ca_whole_row_sort(&job) : ca_split_sort(&job);
   return job.length <= ca_bitonic_capacity(&job) ? ca_bitonic_sort(&job) : ca_radix_sort(&job);
 }
 

@@ -1,13 +1,11 @@
-// Sorts buckets on a CPU, each by one core: whole rows of the array, or what split_scatter left.
+// Sorts a bucket on one core of a CPU: a whole row, or a piece of a split one.
 //
 // A run of items is dealt into bins that divide its range of keys evenly, until neighbouring bins
 // fit a network. Runs are taken in order, so sorted items stream out through a small stage.
 #include "sort/vector_network.cl"
 
 #include "sort/result.cl"
-#include "sort/split_layout.cl"
 
-#define WHOLE_ROWS ${whole_rows}
 #define NETWORK_MOST ${network_most}
 #define MOST_BIN_BITS ${most_bin_bits}
 #define BIN_SIZE_BITS ${bin_size_bits}
@@ -24,6 +22,24 @@ typedef struct {
   global run_t *stack;
   uint staged, waiting;
 } worker_t;
+
+// Each worker's room holds its stage, its bins and its stack.
+#define WORKER_PARAMETERS                                                                          \
+  global uchar *rooms, index_t room_bytes, index_t bins_at, index_t stack_at, word_t flip
+#define START_WORKER() worker_in(rooms + (size_t)GROUP_ID * room_bytes, bins_at, stack_at)
+
+INLINE worker_t worker_in(global uchar *room, index_t bins_at, index_t stack_at) {
+  worker_t worker;
+  worker.stage = (global item_t *)room;
+  worker.bins = (global index_t *)(room + bins_at);
+  worker.stack = (global run_t *)(room + stack_at);
+  worker.staged = worker.waiting = 0;
+  return worker;
+}
+
+INLINE global item_t *items_in(const worker_t *worker, run_t run) {
+  return (run.side ? worker->sides[1] : worker->sides[0]) + run.first;
+}
 
 INLINE void find_range(global const item_t *items, index_t count, word_t *low, word_t *high) {
   words_t lows = (words_t)(item_key(items[0])), highs = lows;
@@ -72,7 +88,7 @@ INLINE void stack_bins(worker_t *worker, run_t run, uint bin_count) {
 
 // Returns whether the run is now in order. If not, its pieces are staged or stacked.
 INLINE bool refine(worker_t *worker, run_t *run, bool may_be_tagged) {
-  global item_t *items = (run->side ? worker->sides[1] : worker->sides[0]) + run->first;
+  global item_t *items = items_in(worker, *run);
   word_t low = 0, high = 0;
   if (run->count > NETWORK_MOST || may_be_tagged) {
     find_range(items, run->count, &low, &high);
@@ -87,8 +103,7 @@ INLINE bool refine(worker_t *worker, run_t *run, bool may_be_tagged) {
   uint shift = max(64 - (int)clz((ulong)(high - low)) - bin_bits, 0);
   uint bin_count = ((high - low) >> shift) + 1;
   run->side ^= 1;
-  deal(items, (run->side ? worker->sides[1] : worker->sides[0]) + run->first, run->count,
-       worker->bins, bin_count, low, shift);
+  deal(items, items_in(worker, *run), run->count, worker->bins, bin_count, low, shift);
   if (shift > 0) stack_bins(worker, *run, bin_count);
   return shift == 0;
 }
@@ -101,51 +116,22 @@ static void store_items(global const item_t *items, index_t count, index_t i, wo
   }
 }
 
-// Sorts the run, whose results start at element `i`.
-INLINE void sort_run(worker_t *worker, run_t run, index_t i, word_t flip, HOLES) {
-  for (bool whole = true;; whole = false) {
-    bool in_order = refine(worker, &run, whole && !WHOLE_ROWS);
+// Sorts the items on side 0, whose results start at element `i`. A bucket of zeros or of NaNs with
+// only their signs for tags is in order as it stands, and must not reach a network.
+INLINE void sort_bucket(worker_t *worker, index_t count, bool may_be_tagged, index_t i, word_t flip,
+                        HOLES) {
+  for (run_t run = {0, count, 0};; may_be_tagged = false) {
+    bool in_order = refine(worker, &run, may_be_tagged);
     if (in_order || worker->staged >= STAGE_FULL || !worker->waiting) {
       store_items(worker->stage, worker->staged, i, flip, PASS_HOLES);
       i += worker->staged;
       worker->staged = 0;
     }
     if (in_order) {
-      global item_t *items = (run.side ? worker->sides[1] : worker->sides[0]) + run.first;
-      store_items(items, run.count, i, flip, PASS_HOLES);
+      store_items(items_in(worker, run), run.count, i, flip, PASS_HOLES);
       i += run.count;
     }
     if (!worker->waiting) return;
     run = worker->stack[--worker->waiting];
   }
-}
-
-// `plan` is split_plan's. Whole rows have none, and their sides are in each worker's own room.
-KERNEL bucket_sort(global uchar *rooms, index_t room_bytes, index_t bins_at, index_t stack_at,
-                   global item_t *items, global item_t *spare, global ulong *plan, index_t rows,
-                   index_t length, index_t first_row, word_t flip, HOLES) {
-  global uchar *room = rooms + (size_t)GROUP_ID * room_bytes;
-  worker_t worker = {{items, spare},
-                     (global item_t *)room,
-                     (global index_t *)(room + bins_at),
-                     (global run_t *)(room + stack_at),
-                     0,
-                     0};
-#if WHOLE_ROWS
-  index_t side = (length + 2 * LANES - 1) & -LANES, row = GROUP_ID * rows;
-  worker.sides[0] = items + (size_t)GROUP_ID * 2 * side;
-  worker.sides[1] = worker.sides[0] + side;
-  for (index_t end = min(row + rows, first_row); row < end; row++) {
-    NO_UNROLL for (index_t at = 0; at < length; at += LANES) {
-      words_t keys = placed_keys(load(row * length + at), flip, WORD_LANE_NUMBERS + (word_t)at);
-      write_items(worker.sides[0] + at, make_items(keys, LANE_NUMBERS + (vector_element_t)at));
-    }
-    sort_run(&worker, (run_t){0, length, 0}, row * length, flip, PASS_HOLES);
-  }
-#else
-  for (uint bucket; (bucket = atomic_inc((global uint *)&plan[TICKET_AT])) < plan[BUCKETS_AT];) {
-    index_t first = plan[STARTS_AT + bucket], count = plan[STARTS_AT + bucket + 1] - first;
-    sort_run(&worker, (run_t){first, count, 0}, first_row * length + first, flip, PASS_HOLES);
-  }
-#endif
 }
