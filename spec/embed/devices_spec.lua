@@ -64,7 +64,8 @@ if ca.device().platform:find "Portable" then
     end)
 
     it("share the example's job", function()
-      local output = programs.output(("%s %s examples/devices.lua 501"):format(TWO_DEVICES, os.getenv "LUA" or "lua5.4"))
+      local lua = os.getenv "LUA" or "lua5.4"
+      local output = programs.output(("%s %s examples/devices.lua 501"):format(TWO_DEVICES, lua))
       assert.matches("^250 rows on device 1.*\n251 rows on device 2", output)
       assert.near(1, tonumber(output:match "has 100 cycles and amplitude (%d%.%d+)"), 0.02)
     end)

@@ -98,7 +98,9 @@ static void a_buffer_is_shared_in_queue_order(lua_State *L, opencl own) {
   RUN(L, "x[{{}}] = x + lazy");
   OK(L, clarray_revoke(L, loan));
   read_buffer(own.queue, memory, values, sizeof values);
-  CHECK(releases == 1 && !memcmp(values, (float[]){9, 13, 3, 12, 5, 18}, sizeof values));
+  const float expected[] = {9, 13, 3, 12, 5, 18};
+  for (int i = 0; i < COUNT(values); i++) CHECK(values[i] == expected[i]);
+  CHECK(releases == 1);
   clReleaseMemObject(memory);
 }
 
