@@ -8,6 +8,7 @@
 # make select-huge  selects from more than 2^32 elements, on a device with 48 GiB
 # make differential  PROGRAMS=count; random programs against NumPy 2
 # make dieharder  TESTS=numbers or all; see docs/random.md
+# make rock       writes a source rock and its rockspec to build/rock
 # make lint       FILES=...; installs missing tools first
 # make format     FILES=...
 
@@ -49,7 +50,7 @@ TOOLS = CC='$(CC)' LUA='$(LUA)' PROJECT_CFLAGS='$(PROJECT_CFLAGS)' LDFLAGS='$(LD
 # A second make sees the packages that were installed after this one started.
 MAKE_AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
-.PHONY: all install install-module demo test spec bench differential sort-huge select-huge dieharder test-install lint format clean FORCE
+.PHONY: all install install-module demo test spec bench differential sort-huge select-huge dieharder rock rock-test test-install lint format clean FORCE
 .DELETE_ON_ERROR:
 
 all: build/clarray.so build/libclarray.so build/libclarray.a
@@ -124,7 +125,8 @@ build/locale/de_DE.UTF-8:
 
 install-module: build/clarray.so
 	install -D build/clarray.so '$(DESTDIR)$(LUA_LIBDIR)/clarray.so'
-	install -D -m 644 -t '$(DESTDIR)$(LUA_SHAREDIR)/clarray' lua/clarray/*.lua
+	for file in $(call find,lua/clarray,*.lua); do \
+	  install -D -m 644 $$file '$(DESTDIR)$(LUA_SHAREDIR)'/$${file#lua/} || exit; done
 	install -D -m 644 -t '$(DESTDIR)$(LUA_SHAREDIR)/clarray/types' lua/types/*.lua
 
 install: all install-module
@@ -163,6 +165,15 @@ dieharder:
 
 select-huge: build/clarray.so
 	LUA_CPATH_5_4='build/?.so' $(LUA) spec/select/huge.lua
+
+rock:
+	@$(TOOLS) scripts/packages check rock
+	@$(TOOLS) scripts/rock build/rock
+
+# What `luarocks test` runs.
+rock-test:
+	@$(TOOLS) scripts/packages check build run test
+	+@$(MAKE_AGAIN) -s spec
 
 test-install:
 	@$(TOOLS) scripts/packages install build run rock

@@ -2,7 +2,7 @@ rockspec_format = "3.0"
 package = "clarray"
 version = "scm-1"
 
--- Built from a checkout: luarocks --lua-version 5.4 make rockspec/clarray-scm-1.rockspec
+-- In a checkout, `luarocks --lua-version 5.4 make` needs no URL. `make rock` fills in the real one.
 source = { url = "git+file://." }
 
 description = {
@@ -17,8 +17,9 @@ description = {
 
 supported_platforms = { "linux" }
 dependencies = { "lua >= 5.4, < 5.5" }
-test_dependencies = { "busted" }
-test = { type = "command", command = "make", flags = { "spec" } }
+
+-- The specs need C libraries beside busted, so the Makefile names whatever is missing.
+test = { type = "command", command = "make", flags = { "rock-test" } }
 
 -- The Makefile looks for the C libraries and names the packages of those that are missing.
 build = {
@@ -31,5 +32,5 @@ build = {
     LUA_LIBDIR = "$(LIBDIR)",
     LUA_SHAREDIR = "$(LUADIR)",
   },
-  copy_directories = { "docs" },
+  copy_directories = { "docs", "examples" },
 }
