@@ -79,6 +79,7 @@ INLINE index_t axis_peel(index_t *i, axis_t axis) {
 #define ACCESS_NEIGHBOURS 2
 #define ACCESS_REPEATS 4
 #define ACCESS_ONE_ROW 8
+#define ACCESS_CYCLES 16
 
 // Where element i of a view lies, and its place along the last axis. Negative strides wrap.
 INLINE index_t locate(index_t offset, index_t i, const axis_t *axes, int rank, index_t *column) {

@@ -23,6 +23,7 @@ INLINE T FN(read_strided)(global const ELEMENT *buffer, index_t offset, int acce
   ELEMENT elements[LANES];
   index_t column, at = locate(offset, i, axes, rank, &column);
   axis_t last = axes[rank - 1];
+  if (access & ACCESS_CYCLES) at = offset + column;
   if (access & ACCESS_ONE_ROW || column + LANES <= axis_length(last)) {
     if (access & (ACCESS_NEIGHBOURS | ACCESS_REPEATS)) return FN(read_plain)(buffer, at, access, 0);
     UNROLL for (index_t lane = 0; lane < LANES; lane++) elements[lane] =

@@ -28,6 +28,11 @@ INLINE T FN(hypot)(T a, T b) {
 #else
   const T large = (T)(0x1p500), small = (T)(0x1p-500), up = (T)(0x1p600), down = (T)(0x1p-600);
 #endif
+#if LANES == 1
+  // Most numbers need no scaling, and get the same value sooner.
+  T square = fma(a, a, b * b);
+  if (square > 4 * small * small && square < large * large) return sqrt(square);
+#endif
   T x = fabs(a), y = fabs(b), larger = x > y ? x : y;
   T scale = larger > large ? down : larger < small ? up : (T)(1);
   T unscale = larger > large ? up : larger < small ? down : (T)(1);

@@ -45,6 +45,7 @@ static int access_flags(const walk *walk, const ca_array *view) {
   int flags = view->strides[last] == 1   ? CA_ACCESS_NEIGHBOURS
               : view->strides[last] == 0 ? CA_ACCESS_REPEATS
                                          : 0;
+  if (last == 1 && view->strides[0] == 0 && view->strides[1] == 1) flags |= CA_ACCESS_CYCLES;
   if (lanes == 1) return flags | CA_ACCESS_ONE_ROW;
   // A CPU gains too little from alignment to pay for more programs.
   if (!(walk->hole->flags & CA_ALIGNED) || ca_array_device(view)->profile.cpu_shaped) return flags;

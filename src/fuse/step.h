@@ -31,6 +31,7 @@ enum {
   CA_ACCESS_NEIGHBOURS = 2, // the last axis has stride 1
   CA_ACCESS_REPEATS = 4,    // the last axis has stride 0
   CA_ACCESS_ONE_ROW = 8,    // the lanes never cross the end of the last axis
+  CA_ACCESS_CYCLES = 16,    // one contiguous row, over and over
 };
 
 typedef struct ca_step {
