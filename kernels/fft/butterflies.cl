@@ -47,26 +47,28 @@ INLINE void dft2(point_t *v) {
   v[1] = minus(first, v[1]);
 }
 
-// Points r and N - r meet the same cosine and opposite sines, which halves the products.
-#define PRIME_DFT(N)                                                                               \
+// Points r and N - r meet the same cosine and opposite sines, which halves the products. `pairs` is
+// BIN_PAIR for each k up to N / 2, since compilers refuse to unroll so long a loop.
+#define PRIME_DFT(N, pairs)                                                                        \
   INLINE void dft##N(point_t *v) {                                                                 \
-    point_t first = v[0], sums[N / 2], differences[N / 2];                                         \
+    point_t first = v[0], sums[N / 2], differences[N / 2], even, odd;                              \
     UNROLL for (int r = 1; r <= N / 2; r++) {                                                      \
       sums[r - 1] = plus(v[r], v[N - r]);                                                          \
       differences[r - 1] = times_minus_i(minus(v[r], v[N - r]));                                   \
       v[0] = plus(v[0], sums[r - 1]);                                                              \
     }                                                                                              \
-    UNROLL for (int k = 1; k <= N / 2; k++) {                                                      \
-      point_t even = add_multiple(first, sums[0], roots##N[k].x);                                  \
-      point_t odd = scaled(differences[0], (pair_t)(roots##N[k].y));                               \
-      UNROLL for (int r = 2; r <= N / 2; r++) {                                                    \
-        even = add_multiple(even, sums[r - 1], roots##N[r * k % N].x);                             \
-        odd = add_multiple(odd, differences[r - 1], roots##N[r * k % N].y);                        \
-      }                                                                                            \
-      v[k] = minus(even, odd);                                                                     \
-      v[N - k] = plus(even, odd);                                                                  \
-    }                                                                                              \
+    pairs                                                                                          \
   }
+
+#define BIN_PAIR(N, k)                                                                             \
+  even = add_multiple(first, sums[0], roots##N[k].x);                                              \
+  odd = scaled(differences[0], (pair_t)(roots##N[k].y));                                           \
+  UNROLL for (int r = 2; r <= N / 2; r++) {                                                        \
+    even = add_multiple(even, sums[r - 1], roots##N[r * k % N].x);                                 \
+    odd = add_multiple(odd, differences[r - 1], roots##N[r * k % N].y);                            \
+  }                                                                                                \
+  v[k] = minus(even, odd);                                                                         \
+  v[N - k] = plus(even, odd);
 
 // B transforms of A points, then A of B. Coprime factors need no roots between them (Good-Thomas).
 #define COMPOSITE_DFT(N, A, B, COPRIME)                                                            \

@@ -6,13 +6,21 @@
 #define CAPACITY ${capacity}
 #define MOST_PRIME ${most_prime}
 
-#include "fft/sweeps.cl"
-#include "fft/tiles.cl"
+// A CPU's driver compiles a kernel several times over, but a function that it calls only once.
+#define OUT_OF_LINE static __attribute__((noinline))
 
-// Fills `length` elements from `count` transforms. Spare lanes hold anything.
-INLINE void load_block(local load_t *to, uint length, line_t line, index_t pitch, uint count,
-                       HOLES) {
+#include "fft/rows.cl"
+#include "fft/sweeps.cl"
+
+#define LOAD_PARTS (load_KIND == KIND_COMPLEX ? 2 : 1)
+#define STORE_PARTS (store_KIND == KIND_COMPLEX ? 2 : 1)
+
+// Fills `length` elements from `count` transforms. Lanes beyond those hold zeros, which are never
+// slow.
+INLINE void load_block(local point_t *block, local point_t *spare, uint length, line_t line,
+                       index_t slab, uint count, HOLES) {
   const load_t zero = load_fn(splat)((load_element_t)(0));
+  local load_t *to = (local load_t *)block;
 #if LOADS_COLUMNS
   NO_UNROLL for (index_t j = 0, at = 0; j < length; j++, at += line.step) {
     load_t lanes = at < line.room ? load(line.start + at) : zero;
@@ -20,14 +28,21 @@ INLINE void load_block(local load_t *to, uint length, line_t line, index_t pitch
     to[j] = given < LANES ? load_fn(first_lanes)(given, lanes, zero) : lanes;
   }
 #else
-  uint given = min(line.room, (index_t)length), j = 0;
-  NO_UNROLL for (; j < given; j += LANES) {
-    load_t tile[LANES];
-    NO_UNROLL for (uint row = 0; row < LANES; row++) tile[row] =
-        row < count ? load(line.start + row * pitch + j) : zero;
-    TILE_TO_BLOCK(tile, to + j);
+  const uint given = min(line.room, (index_t)length);
+  const rows_t rows = rows_in(spare, given, given == slab);
+  EACH_VECTOR(rows, count, given, slab, line.start) {
+#if load_KIND == KIND_COMPLEX
+    put_points(rows, at, load(i));
+#else
+    put_lanes(rows.re + at, load(i));
+#endif
   }
-  NO_UNROLL for (j = given; j < length; j++) to[j] = zero;
+  NO_UNROLL for (uint at = count * rows.pitch; at < LANES * rows.pitch; at += LANES) {
+    put_lanes(rows.re + at, 0);
+    if (LOAD_PARTS == 2) put_lanes(rows.im + at, 0);
+  }
+  rows_to_block(rows, block, given, LOAD_PARTS);
+  NO_UNROLL for (uint j = given; j < length; j++) to[j] = zero;
 #endif
 }
 
@@ -40,8 +55,8 @@ INLINE point_t long_roots_of(const index_t *frequencies, uint j, global const pa
 }
 
 // Looking a root up for each lane is slow, so most are products of two that were looked up.
-INLINE void turn_points(local point_t *points, uint length, const index_t *frequencies,
-                        global const pair_t *roots, uint fine_bits) {
+OUT_OF_LINE void turn_points(local point_t *points, uint length, const index_t *frequencies,
+                             global const pair_t *roots, uint fine_bits) {
   const uint leap = length > 512 ? 32 : length > 128 ? 16 : 8;
   point_t steps[32];
   NO_UNROLL for (uint j = 0; j < min(leap, length); j++) steps[j] =
@@ -73,61 +88,52 @@ INLINE void conjugate_points(local point_t *points, uint length) {
 }
 
 #if FILTERS
-INLINE void filter_block(local point_t *bins, uint length, line_t line, uint count, pair_t gain,
-                         HOLES) {
+INLINE void filter_block(local point_t *bins, local point_t *spare, uint length, line_t line,
+                         uint count, pair_t gain, HOLES) {
 #if STORES_COLUMNS
   NO_UNROLL for (uint k = 0; k < length; k++) bins[k] =
       filter(line.start + k * line.step, scaled(bins[k], gain));
 #else
-  NO_UNROLL for (uint k = 0; k < length; k += LANES) {
-    point_t tile[LANES];
-    BLOCK_TO_TILE(bins + k, tile);
-    NO_UNROLL for (uint row = 0; row < count; row++) tile[row] =
-        filter(line.start + row * length + k, scaled(tile[row], gain));
-    TILE_TO_BLOCK(tile, bins + k);
-  }
+  const rows_t rows = rows_in(spare, length, false);
+  block_to_rows(bins, rows, length, 2);
+  EACH_VECTOR(rows, count, length, length, line.start)
+  put_points(rows, at, filter(i, scaled(get_points(rows, at), gain)));
+  rows_to_block(rows, bins, length, 2);
 #endif
 }
 #endif
 
 #if SUMS
-INLINE void add_block(local const point_t *bins, local part_t *totals, line_t line, uint count,
-                      pair_t gain, HOLES) {
+INLINE void add_block(local const point_t *bins, local point_t *spare, local part_t *totals,
+                      line_t line, uint count, pair_t gain, HOLES) {
+  const rows_t rows = rows_in(spare, LANES, false);
   NO_UNROLL for (uint k = 0; k < line.room; k += LANES) {
-    point_t tile[LANES];
     part_t sum = 0;
-    BLOCK_TO_TILE(bins + k, tile);
+    block_to_rows(bins + k, rows, LANES, 2);
     NO_UNROLL for (uint row = 0; row < count; row++) sum +=
-        term(line.start + row * line.room + k, scaled(tile[row], gain));
+        term(line.start + row * line.room + k, scaled(get_points(rows, row * LANES), gain));
     totals[k / LANES] += sum;
   }
 }
 #else
+// Real samples come from an inverse, so the odd ones are imaginary parts with the wrong sign.
+INLINE void store_block(local point_t *block, local point_t *spare, uint length, line_t line,
+                        index_t slab, uint count, pair_t gain, HOLES) {
 #if store_KIND == KIND_COMPLEX
 #define FINISHED(element) scaled(element, gain)
+#define FROM_ROWS get_points(rows, at)
 #else
-#define FINISHED(element) ((element) * (j % 2 ? gain.y : gain.x))
+#define FINISHED(element) ((element)*gain.x)
+#define FROM_ROWS get_lanes(rows.re + at)
+  conjugate_points(block, length / 2);
 #endif
-
-INLINE void store_block(local const store_t *from, uint length, line_t line, index_t pitch,
-                        uint count, pair_t gain, HOLES) {
 #if STORES_COLUMNS
-  NO_UNROLL for (index_t j = 0, at = 0; j < length && at < line.room; j++, at += line.step)
-      store(line.start + at, FINISHED(from[j]), min(line.room - at, (index_t)count));
+  NO_UNROLL for (index_t j = 0, at = 0; j < length && at < line.room; j++, at += line.step) store(
+      line.start + at, FINISHED(((local store_t *)block)[j]), min(line.room - at, (index_t)count));
 #else
-#if store_KIND == KIND_REAL
-  part_t gains;
-  gains.even = gain.x;
-  gains.odd = gain.y;
-#undef FINISHED
-#define FINISHED(element) ((element)*gains)
-#endif
-  NO_UNROLL for (uint j = 0; j < line.room; j += LANES) {
-    store_t tile[LANES];
-    BLOCK_TO_TILE(from + j, tile);
-    NO_UNROLL for (uint row = 0; row < count; row++)
-        store(line.start + row * pitch + j, FINISHED(tile[row]), line.room - j);
-  }
+  const rows_t rows = rows_in(spare, line.room, true);
+  block_to_rows(block, rows, line.room, STORE_PARTS);
+  EACH_VECTOR(rows, count, line.room, slab, line.start) store(i, FINISHED(FROM_ROWS), left);
 #endif
 }
 #endif
@@ -145,7 +151,7 @@ KERNEL fft_lanes(PASS_PARAMETERS, uint length, uint4 radices, HOLES) {
     // Load.
     const uint count = min(end - first, (index_t)LANES);
     local point_t *points = memory, *spare = memory + length + LANES + 1;
-    load_block((local load_t *)points, load_KIND == KIND_REAL ? 2 * length : bins,
+    load_block(points, spare, load_KIND == KIND_REAL ? 2 * length : bins,
                line_of(first, load_side, load_limit, LOADS_COLUMNS), axis_stride(load_side), count,
                PASS_HOLES);
     if (FROM_HALF_SPECTRUM) untangle_points(points, length, half_roots, true);
@@ -163,7 +169,7 @@ KERNEL fft_lanes(PASS_PARAMETERS, uint length, uint4 radices, HOLES) {
       if (way > 0) break;
       if (HALVED && load_KIND == KIND_REAL) untangle_points(points, length, half_roots, false);
 #if FILTERS
-      filter_block(points, bins, spectrum_line(first, store_side, bins), count, filter_gain,
+      filter_block(points, spare, bins, spectrum_line(first, store_side, bins), count, filter_gain,
                    PASS_HOLES);
       if (HALVED) untangle_points(points, length, half_roots, true);
       if (!HALVED && load_sign > 0) conjugate_points(points, length);
@@ -173,9 +179,9 @@ KERNEL fft_lanes(PASS_PARAMETERS, uint length, uint4 radices, HOLES) {
     // Store.
     line_t line = line_of(first, store_side, store_limit, STORES_COLUMNS);
 #if SUMS
-    add_block(points, totals, line, count, gain, PASS_HOLES);
+    add_block(points, spare, totals, line, count, gain, PASS_HOLES);
 #else
-    store_block((local const store_t *)points, store_KIND == KIND_REAL ? 2 * length : bins, line,
+    store_block(points, spare, store_KIND == KIND_REAL ? 2 * length : bins, line,
                 axis_stride(store_side), count, gain, PASS_HOLES);
 #endif
   }

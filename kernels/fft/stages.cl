@@ -33,19 +33,40 @@ INLINE pair_t as_pair(point_t point) { return (pair_t)(point.re, point.im); }
 
 #define FIRST_STAGE(radix) EACH_BUTTERFLY(radix) dft##radix(v + round * radix);
 
+// Moves what a stage has made to where the next one needs it: `made` goes in, and `needed` comes
+// out.
+#define TRADE(first, before, radix, span, cell_t, made, needed)                                    \
+  EACH_POINT(before) {                                                                             \
+    const uint step = span / before, at = BUTTERFLY / step * span + BUTTERFLY % step;              \
+    ((local cell_t *)seat.shared)[SKEW(at, first) + SKEW(r * step, first)] = made;                 \
+  }                                                                                                \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                                    \
+  {                                                                                                \
+    const seat_t seat = last_seat;                                                                 \
+    EACH_POINT(radix) {                                                                            \
+      const uint at = SKEW(BUTTERFLY, first) + SKEW(r * (LENGTH / radix), first);                  \
+      const cell_t cell = ((local cell_t *)seat.shared)[at];                                       \
+      needed;                                                                                      \
+    }                                                                                              \
+  }
+
+#if BY_PARTS
+#define TRADE_POINTS(first, before, radix, span)                                                   \
+  TRADE(first, before, radix, span, real_t, HELD(before).re, HELD(radix).re = cell)                \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                                    \
+  TRADE(first, before, radix, span, real_t, HELD(before).im, HELD(radix).im = cell)
+#else
+#define TRADE_POINTS(first, before, radix, span)                                                   \
+  TRADE(first, before, radix, span, pair_t, as_pair(HELD(before)), HELD(radix) = spread(cell))
+#endif
+
 // `span` is the product of the radices before this stage, and `table` where its twiddles start.
 #define NEXT_STAGE(first, before, radix, span, table, reuses_memory)                               \
   if (reuses_memory) barrier(CLK_LOCAL_MEM_FENCE);                                                 \
-  EACH_POINT(before) {                                                                             \
-    const uint step = span / before, at = BUTTERFLY / step * span + BUTTERFLY % step;              \
-    seat.shared[SKEW(at, first) + SKEW(r * step, first)] = as_pair(HELD(before));                  \
-  }                                                                                                \
-  barrier(CLK_LOCAL_MEM_FENCE);                                                                    \
+  TRADE_POINTS(first, before, radix, span)                                                         \
   seat = last_seat;                                                                                \
   EACH_POINT(radix) {                                                                              \
-    point_t point =                                                                                \
-        spread(seat.shared[SKEW(BUTTERFLY, first) + SKEW(r * (LENGTH / radix), first)]);           \
     global const pair_t *own = twiddles + BUTTERFLY % span;                                        \
-    HELD(radix) = r == 0 ? point : times(point, spread(own[table + (r - 1) * span]));              \
+    if (r > 0) HELD(radix) = times(HELD(radix), spread(own[table + (r - 1) * span]));              \
   }                                                                                                \
   FIRST_STAGE(radix)

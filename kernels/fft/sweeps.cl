@@ -38,8 +38,8 @@ INLINE void prime_butterfly(local point_t *from, local point_t *to, uint radix, 
   }
 }
 
-INLINE void sweep(local point_t *from, local point_t *to, uint radix, size_t step, size_t span,
-                  global const pair_t *twiddles) {
+OUT_OF_LINE void sweep(local point_t *from, local point_t *to, uint radix, size_t step, size_t span,
+                       global const pair_t *twiddles) {
   switch (radix) {
   case 2: SWEEP(2) break;
   case 3: SWEEP(3) break;

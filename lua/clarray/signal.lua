@@ -76,6 +76,7 @@ local function framing(array, options, default_size)
   elseif not named and #window ~= size then
     support.fail(("the window has %d points, but size is %d"):format(#window, size))
   end
+  ---@type any
   local dtype = PARTS[array.dtype] or (array.device.fp64 and "float64" or "float32")
   if named or window.dtype ~= dtype then
     window = (named and ca.window(window, size) or window):to(array.device):astype(dtype)
@@ -133,7 +134,8 @@ local function overlap_add(frames, hop)
   local layers = math.max(2, (size + hop - 1) // hop)
   local margin = layers - 1
   local flat = join_last_axes(frames:pad(last_axes(frames, { 0, 0 }, { margin, margin }, { 0, layers * hop - size })))
-  local diagonals = flat[last_axes(flat, {}, { margin * hop + 1, -1 })]:frames((margin * margin + 1) * hop, layers * hop)
+  local from_first_diagonal = flat[last_axes(flat, {}, { margin * hop + 1, -1 })]
+  local diagonals = from_first_diagonal:frames((margin * margin + 1) * hop, layers * hop)
   local sums = join_last_axes(diagonals:frames(hop, margin * hop):sum { axis = -2 })
   return sums[last_axes(sums, {}, { 1, count > 0 and (count - 1) * hop + size or 0 })]
 end

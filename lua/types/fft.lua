@@ -6,6 +6,7 @@
 
 ---@class clarray.FftOptions
 ---@field n? integer The transform's length; the input is cut or padded with zeros.
+---@field keep? integer Gives only this many of the results.
 ---@field axis? integer
 ---@field norm? clarray.Norm
 ---@field engine? clarray.Engine
@@ -27,7 +28,19 @@
 ---@field scaling? "density"|"spectrum"
 ---@field detrend? boolean Whether to take each frame's mean away.
 
+---@class clarray.DctOptions
+---@field type? 1|2|3|4
+---@field n? integer
+---@field axis? integer
+---@field norm? clarray.Norm
+
+---@class clarray.ConvolveOptions
+---@field mode? "full"|"same"|"valid"
+---@field method? "auto"|"direct"|"fft"|"overlap_save"
+
 ---@class clarray
+---A length from `least` up that transforms quickly.
+---@field fast_length fun(least: integer): integer
 ---@field fft fun(array: clarray.ArrayLike, options?: clarray.FftOptions): clarray.Array
 ---@field ifft fun(array: clarray.ArrayLike, options?: clarray.FftOptions): clarray.Array
 ---@field rfft fun(array: clarray.ArrayLike, options?: clarray.FftOptions): clarray.Array

@@ -56,7 +56,7 @@ typedef struct ca_algorithm {
   // The node's inputs may be pending still. It is never called for an empty result.
   ca_status (*run)(const ca_node *node, const ca_sink *sink);
   // Optional. Adds up pieces of the middle axis of the sink's root without storing it, and gives
-  // the sums as {outer, pieces, inner}. Where it cannot, it leaves `sums` without a storage.
+  // the sums as {outer, inner, pieces}. Where it cannot, it leaves `sums` without a storage.
   ca_status (*sum_pieces)(const ca_sink *sink, ca_split split, ca_array *sums);
 } ca_algorithm;
 

@@ -171,7 +171,7 @@ static ca_status run_fold(const ca_node *node, const ca_sink *sink) {
   CA_TRY(sum_in_source(&first, &sums));
   if (sums.storage) {
     first.values = sums;
-    first.fold.split.length = sums.shape.dims[1];
+    first.fold.split = ca_shape_split(&sums.shape, 2, 2);
   }
   return run_passes(&first, place_dtype(&first.fold), sink);
 }

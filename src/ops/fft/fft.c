@@ -3,6 +3,7 @@
 #include "fuse/evaluate.h"
 #include "fuse/write.h"
 #include "ops/elementwise.h"
+#include "ops/fft/clfft.h"
 #include "ops/fft/tables.h"
 #include "ops/fft/transform.h"
 
@@ -44,35 +45,48 @@ static ca_status times_table(const ca_array *array, int axis, ca_fft_table table
   return ca_apply_binary(CA_MULTIPLY, &cut, &factors, result);
 }
 
-static int64_t bluestein_length(int64_t length) { return ca_fft_fast_length(2 * length - 1); }
+static int64_t bluestein_length(const ca_fft_table *spectrum) {
+  return ca_fft_fast_length(spectrum->given + spectrum->kept - 1);
+}
 
 // The spectrum of the conjugate chirp, laid around a circle of bluestein_length points.
 static ca_status make_chirp_spectrum(ca_device *device, const ca_fft_table *table,
                                      ca_array *result) {
   CA_SCOPED_ARRAY(chirp);
   CA_SCOPED_ARRAY(circle);
-  int64_t length = table->length, padded = bluestein_length(length);
+  int64_t length = table->length, padded = bluestein_length(table), lags = table->given - 1;
   ca_shape shape = ca_vector_shape(padded);
   CA_TRY(ca_fft_get_table(
       device, &(ca_fft_table){ca_fft_make_chirp, table->dtype, .length = length}, &chirp));
   CA_TRY(ca_array_new(device, table->dtype, &shape, &circle));
   CA_TRY(ca_buffer_zero(ca_array_buffer(&circle), ca_storage_bytes(circle.storage)));
-  ca_array ahead = ca_view_slice(&circle, 0, 0, length, 1);
-  ca_array behind = ca_view_slice(&circle, 0, padded - length + 1, length - 1, 1);
-  ca_array mirrored = ca_view_slice(&chirp, 0, length - 1, length - 1, -1);
-  CA_TRY(ca_assign(&ahead, &chirp));
+  ca_array ahead = ca_view_slice(&circle, 0, 0, table->kept, 1),
+           start = ca_view_slice(&chirp, 0, 0, table->kept, 1);
+  ca_array behind = ca_view_slice(&circle, 0, padded - lags, lags, 1);
+  ca_array mirrored = ca_view_slice(&chirp, 0, lags, lags, -1);
+  CA_TRY(ca_assign(&ahead, &start));
   CA_TRY(ca_assign(&behind, &mirrored));
   CA_TRY(ca_apply_unary(CA_CONJ, &circle, &circle));
   CA_TRY(ca_fft_node(&(ca_fft){.length = padded, .scale = 1}, &circle, &circle));
   return ca_evaluate_whole(&circle, result);
 }
 
+// A real transform needs only half of its inputs or results, and so a shorter convolution.
+static int64_t half_or_all(int64_t count, int64_t length) {
+  return count <= length / 2 + 1 ? length / 2 + 1 : length;
+}
+
 // Bluestein's algorithm: any transform is a convolution with a chirp, between two products with it.
 // Where the padded length fits on chip, the fuser makes one launch of it all.
 static ca_status bluestein(const ca_fft *fft, const ca_array *array, ca_array *result) {
   ca_fft_table chirp = {ca_fft_make_chirp, array->dtype, .length = fft->length};
-  ca_fft_table spectrum = {make_chirp_spectrum, array->dtype, .length = fft->length};
-  int64_t padded = bluestein_length(fft->length);
+  int64_t given = half_or_all(array->shape.dims[fft->axis], fft->length);
+  int64_t kept = half_or_all(ca_fft_result_length(fft), fft->length);
+  // An inverse conjugates the spectrum, which also mirrors the chirp.
+  ca_fft_table spectrum = {make_chirp_spectrum, array->dtype, fft->length,
+                           .given = fft->inverse ? kept : given,
+                           .kept = fft->inverse ? given : kept};
+  int64_t padded = bluestein_length(&spectrum);
   ca_fft there = {fft->axis, padded, .scale = 1};
   ca_fft back = {fft->axis, padded, .inverse = true, .scale = fft->scale / (double)padded,
                  .kept = ca_fft_result_length(fft)};
@@ -85,8 +99,7 @@ static ca_status bluestein(const ca_fft *fft, const ca_array *array, ca_array *r
 }
 
 static ca_status complex_transform(const ca_fft *fft, const ca_array *array, ca_array *result) {
-  ca_fft_chip chip = ca_fft_chip_of(ca_array_device(array), array->dtype);
-  return (ca_fft_has_butterflies(&chip, fft->length) ? ca_fft_node : bluestein)(fft, array, result);
+  return (ca_fft_has_node(fft, array) ? ca_fft_node : bluestein)(fft, array, result);
 }
 
 // A real transform as a complex one of the same length, whose other half is never stored or loaded.
@@ -110,7 +123,7 @@ static ca_status transform(const ca_fft *fft, const ca_array *array, ca_array *r
   CA_SCOPED_ARRAY(values);
   CA_TRY(ca_cast(array, ca_fft_input_dtype(fft, array), &values));
   if (!fft->real) return complex_transform(fft, &values, result);
-  return (ca_fft_fits_on_chip(fft, &values) ? ca_fft_node : real_as_complex)(fft, &values, result);
+  return (ca_fft_has_node(fft, &values) ? ca_fft_node : real_as_complex)(fft, &values, result);
 }
 
 // Rows are better if the axis lies that way in memory, or if there are too few columns for a
@@ -125,7 +138,7 @@ static ca_status transform_as_rows(const ca_fft *fft, const ca_array *array, ca_
   ca_fft along_rows = *fft;
   along_rows.axis = array->shape.ndim - 1;
   ca_array rows = ca_view_move_axis(array, fft->axis, along_rows.axis);
-  CA_TRY(transform(&along_rows, &rows, result));
+  CA_TRY((fft->by_clfft ? ca_clfft_rows : transform)(&along_rows, &rows, result));
   *result = ca_view_move_axis(result, along_rows.axis, fft->axis);
   return CA_OK;
 }
@@ -137,5 +150,6 @@ ca_status ca_fft_array(const ca_fft *fft, const ca_array *array, ca_array *resul
   CA_TRY(ca_shape_check(device->runtime, &shape, ca_dtype_size(dtype)));
   if (ca_array_size(array) == 0)
     return ca_fill(device, dtype, &shape, &(ca_scalar){.kind = CA_INTEGER}, result);
-  return (prefers_rows(array, fft->axis) ? transform_as_rows : transform)(fft, array, result);
+  bool as_rows = fft->by_clfft || prefers_rows(array, fft->axis);
+  return (as_rows ? transform_as_rows : transform)(fft, array, result);
 }

@@ -11,6 +11,7 @@ typedef struct ca_fft {
   bool real; // the signal is real, and its spectrum has length / 2 + 1 bins
   double scale;
   int64_t kept; // how many of the results to give, or 0 for all
+  bool by_clfft;
 } ca_fft;
 
 static inline int64_t ca_fft_input_length(const ca_fft *fft) {

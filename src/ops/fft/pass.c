@@ -1,8 +1,11 @@
 #include "ops/fft/pass.h"
 
+#include "device/cache.h"
 #include "fuse/hole.h"
+#include "ops/fft/rader.h"
 #include "ops/fft/source.h"
-#include "ops/fft/tables.h"
+
+#include <stdlib.h>
 
 enum {
   CPU_GROUPS_FOR_EACH_UNIT = 16,
@@ -22,15 +25,40 @@ typedef struct launch {
   ca_kernel kernel;
 } launch;
 
+// A GPU's schedule comes from a search, which takes longer than a launch.
+static ca_fft_schedule cached_schedule(ca_device *device, const ca_fft_chip *chip, int length,
+                                       ca_fft_use use) {
+  if (chip->cpu_shaped) return ca_fft_schedule_for(chip, length, use);
+  int64_t facts[] = {(intptr_t)ca_fft_schedule_for,
+                     chip->group,
+                     chip->point_bytes,
+                     chip->local_bytes,
+                     length,
+                     use.columns,
+                     use.halved,
+                     use.shares_points};
+  ca_hash key = ca_hash_add((ca_hash){0}, facts, sizeof facts);
+  ca_fft_schedule *kept = ca_cache_find(device, key);
+  if (kept) return *kept;
+  ca_fft_schedule schedule = ca_fft_schedule_for(chip, length, use);
+  kept = malloc(sizeof schedule);
+  if (kept) {
+    *kept = schedule;
+    ca_cache_add(device, (ca_cached){key, kept, free, 0});
+  }
+  return schedule;
+}
+
 static void begin_launch(launch *launch, const ca_fft_pass *pass) {
   launch->pass = pass;
   launch->device = ca_array_device(pass->input);
   launch->dtype = ca_dtype_complex(ca_dtype_part(pass->input->dtype));
-  launch->schedule =
-      ca_fft_schedule_for(&pass->chip, pass->length, pass->load.inner > 1 || pass->store.inner > 1);
+  ca_fft_use use = {pass->load.inner > 1 || pass->store.inner > 1, pass->halved,
+                    pass->halved || pass->rader};
+  launch->schedule = cached_schedule(launch->device, &pass->chip, pass->length, use);
   // A filter turns back in the registers where it stands, so its way back has the reverse order.
   // Every inverse has, so that fusing changes no value.
-  if (pass->inverse && !pass->chip.cpu_shaped)
+  if (pass->inverse && !pass->chip.cpu_shaped && !pass->rader)
     launch->schedule.stages = ca_fft_reversed(&launch->schedule.stages);
   launch->sums = NULL;
 }
@@ -44,7 +72,8 @@ static int64_t cpu_span(const launch *launch) {
 
 // The elements that the loaded or the stored array would have along a transform.
 static int64_t full_length(const ca_fft_pass *pass, ca_dtype dtype) {
-  return ca_dtype_kind(dtype) == CA_REAL ? 2 * pass->length : pass->length + pass->halved;
+  return ca_dtype_kind(dtype) == CA_REAL ? 2 * pass->length
+                                         : pass->length + pass->halved + pass->rader;
 }
 
 static ca_dtype stored_dtype(const ca_fft_pass *pass) {
@@ -54,7 +83,7 @@ static ca_dtype stored_dtype(const ca_fft_pass *pass) {
 static void begin_lanes(launch *launch) {
   const ca_fft_chip *chip = &launch->pass->chip;
   ca_kernel_begin(&launch->kernel, launch->device, "fft/lanes.cl", 1);
-  ca_kernel_fill_number(&launch->kernel, "capacity", ca_fft_capacity(chip, true));
+  ca_kernel_fill_number(&launch->kernel, "capacity", ca_fft_capacity(chip, (ca_fft_use){0}));
   ca_kernel_fill_number(&launch->kernel, "most_prime", ca_fft_most_prime(chip));
   launch->source = (ca_fft_source){.stages = {{3, 4, 5, 8}}};
 }
@@ -64,12 +93,15 @@ static void begin_teams(launch *launch) {
   const ca_fft_schedule *schedule = &launch->schedule;
   const uint8_t *radices = schedule->stages.radices;
   ca_kernel *kernel = &launch->kernel;
-  ca_kernel_begin(kernel, launch->device, "fft/teams.cl", schedule->team * schedule->slots);
+  ca_kernel_begin(kernel, launch->device, pass->rader ? "fft/rader.cl" : "fft/teams.cl",
+                  schedule->team * schedule->slots);
   ca_kernel_fill_number(kernel, "length", pass->length);
   ca_kernel_fill_number(kernel, "team", schedule->team);
   ca_kernel_fill_number(kernel, "points", schedule->points);
   ca_kernel_fill_number(kernel, "pitch", schedule->pitch);
   ca_kernel_fill_number(kernel, "skewed", schedule->skewed);
+  ca_kernel_fill_number(kernel, "by_parts", schedule->by_parts);
+  ca_kernel_fill_number(kernel, "staged", schedule->staged && !schedule->by_parts);
   ca_kernel_fill_number(kernel, "first_radix", radices[0]);
   ca_kernel_fill_number(kernel, "last_radix", radices[ca_fft_stage_count(&schedule->stages) - 1]);
   ca_kernel_fill_number(
@@ -77,7 +109,8 @@ static void begin_teams(launch *launch) {
   ca_kernel_fill_number(kernel, "crops",
                         pass->store.limit <
                             full_length(pass, stored_dtype(pass)) * pass->store.inner);
-  launch->source = (ca_fft_source){.stages = schedule->stages, .loops = launch->sums != NULL};
+  launch->source = (ca_fft_source){.stages = schedule->stages,
+                                   .memory_used = launch->sums || pass->rader || schedule->staged};
   launch->source.doubles = launch->dtype == CA_COMPLEX128;
   ca_kernel_fill_with(kernel, "stages", ca_fft_write_stages, &launch->source,
                       sizeof launch->source);
@@ -152,10 +185,20 @@ static ca_status launch_with_holes(launch *launch) {
 
 // `held` keeps the table until the launch, whatever becomes of the cache. Length 0 wants none.
 static ca_status add_table(launch *launch, ca_fft_table table, ca_array *held) {
-  table.dtype = launch->dtype;
+  if (!table.dtype) table.dtype = launch->dtype;
   if (table.length > 0) CA_TRY(ca_fft_get_table(launch->device, &table, held));
   ca_kernel_buffer(&launch->kernel, held->storage ? ca_array_buffer(held) : NULL);
   return CA_OK;
+}
+
+static ca_status launch_rader(launch *launch) {
+  CA_SCOPED_ARRAY(spectrum);
+  CA_SCOPED_ARRAY(logarithms);
+  int64_t prime = launch->pass->length + 1;
+  CA_TRY(add_table(launch, (ca_fft_table){ca_fft_make_rader_spectrum, .length = prime}, &spectrum));
+  CA_TRY(add_table(launch, (ca_fft_table){ca_fft_make_logarithms, CA_UINT16, .length = prime},
+                   &logarithms));
+  return launch_with_holes(launch);
 }
 
 static ca_status finish_launch(launch *launch) {
@@ -169,7 +212,7 @@ static ca_status finish_launch(launch *launch) {
   CA_SCOPED_ARRAY(half_roots);
   CA_SCOPED_ARRAY(long_roots);
   ca_fft_table table = {ca_fft_make_twiddles, .length = pass->length, .stages = {*stages}};
-  if (pass->filter && !cpu) table.stages[1] = ca_fft_reversed(stages);
+  if ((pass->filter || pass->rader) && !cpu) table.stages[1] = ca_fft_reversed(stages);
   int64_t real_length = pass->halved ? 2 * pass->length : 0;
   int64_t long_length = pass->done > 1 ? pass->done * pass->length : 0;
   CA_TRY(add_table(launch, table, &twiddles));
@@ -184,7 +227,7 @@ static ca_status finish_launch(launch *launch) {
     ca_kernel_uint(&launch->kernel, pass->length);
     ca_kernel_bytes(&launch->kernel, stages, sizeof *stages);
   }
-  return launch_with_holes(launch);
+  return pass->rader ? launch_rader(launch) : launch_with_holes(launch);
 }
 
 ca_status ca_fft_run_pass(const ca_fft_pass *pass) {
@@ -204,8 +247,9 @@ ca_status ca_fft_sum_pass(const ca_fft_pass *pass, int64_t run, ca_array *sums) 
   int64_t groups = launch.device->profile.compute_units * SUMMING_GROUPS_FOR_EACH_UNIT;
   launch.run = run;
   launch.span = step * ca_min(ca_divide_up(pass->count, groups * step), MOST_ADDITIONS);
-  ca_shape shape = {3, {pass->count / run, ca_divide_up(run, launch.span), pass->store.slab}};
+  ca_shape shape = {3, {pass->count / run, pass->store.slab, ca_divide_up(run, launch.span)}};
   CA_TRY(ca_array_new(launch.device, ca_dtype_part(launch.dtype), &shape, sums));
-  launch.sums = sums;
+  ca_array by_group = ca_view_move_axis(sums, 2, 1);
+  launch.sums = &by_group;
   return finish_launch(&launch);
 }

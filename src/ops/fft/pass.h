@@ -15,6 +15,7 @@ typedef struct ca_fft_pass {
   int length;    // in complex points
   int64_t count; // of transforms
   bool halved, inverse;
+  bool rader; // the transform has length + 1 points
   double scale;
   ca_fft_side load, store;
   // For a long transform: the product of the earlier passes' lengths, and the array's inner size.

@@ -4,7 +4,12 @@
 
 #include "array/dtype.h"
 
-enum { CA_FFT_LANES = 16, CA_FFT_MOST_STAGES = 16, CA_FFT_MOST_PASSES = 40 };
+enum {
+  CA_FFT_LANES = 16,
+  CA_FFT_MOST_STAGES = 16,
+  CA_FFT_MOST_PASSES = 40,
+  CA_FFT_MOST_TEAM_POINTS = 8192,
+};
 
 // What a transform is planned for. A node keeps this, as the profile may change before it runs.
 typedef struct ca_fft_chip {
@@ -13,17 +18,26 @@ typedef struct ca_fft_chip {
   int64_t local_bytes;
 } ca_fft_chip;
 
+// What a pass does besides its stages.
+typedef struct ca_fft_use {
+  bool columns, halved;
+  bool shares_points; // all of them lie in local memory at once
+} ca_fft_use;
+
 ca_fft_chip ca_fft_chip_of(const ca_device *device, ca_dtype complex_dtype);
 // The most points of a transform that stays on chip.
-int ca_fft_capacity(const ca_fft_chip *chip, bool columns);
+int ca_fft_capacity(const ca_fft_chip *chip, ca_fft_use use);
 // The largest prime that has a butterfly.
 int ca_fft_most_prime(const ca_fft_chip *chip);
 bool ca_fft_has_butterflies(const ca_fft_chip *chip, int64_t length);
+bool ca_fft_is_prime(int64_t number);
+// Whether a length without butterflies is a prime that a GPU can do on chip by Rader's algorithm.
+bool ca_fft_suits_rader(const ca_fft_chip *chip, int64_t length, bool columns);
 // A length from `least` up that transforms quickly.
 int64_t ca_fft_fast_length(int64_t least);
 
 // Whether one pass is best for `count` transforms.
-bool ca_fft_takes_one_pass(const ca_fft_chip *chip, int64_t length, int64_t count, bool columns);
+bool ca_fft_takes_one_pass(const ca_fft_chip *chip, int64_t length, int64_t count, ca_fft_use use);
 // Cuts a length that has butterflies into at least two passes, and returns how many.
 int ca_fft_split(const ca_fft_chip *chip, int64_t length, int lengths[CA_FFT_MOST_PASSES]);
 
@@ -43,8 +57,10 @@ typedef struct ca_fft_schedule {
   int team, slots;   // work-items for each transform, and transforms in a group
   int points, pitch; // in each work-item's registers, and in each team's local memory
   bool skewed;
+  bool by_parts; // local memory holds the real parts, and then the imaginary ones
+  bool staged;   // rows are loaded and stored by the whole group, through local memory
 } ca_fft_schedule;
 
-ca_fft_schedule ca_fft_schedule_for(const ca_fft_chip *chip, int length, bool columns);
+ca_fft_schedule ca_fft_schedule_for(const ca_fft_chip *chip, int length, ca_fft_use use);
 
 #endif

@@ -40,7 +40,9 @@ static void write_butterfly(int radix, bool doubles, bool *written, ca_text *tex
   int factor = first_factor(radix, &coprime);
   write_roots(radix, doubles, text);
   if (factor == radix) {
-    ca_text_printf(text, "\nPRIME_DFT(%d)\n", radix);
+    ca_text_printf(text, "\nPRIME_DFT(%d,", radix);
+    for (int k = 1; k <= radix / 2; k++) ca_text_printf(text, " BIN_PAIR(%d, %d)", radix, k);
+    ca_text_add(text, ")\n");
     return;
   }
   write_butterfly(factor, doubles, written, text);
@@ -70,7 +72,7 @@ static int write_stages(const ca_fft_stages *stages, int table, bool memory_used
 
 void ca_fft_write_stages(const void *recipe, ca_text *text) {
   const ca_fft_source *source = recipe;
-  write_stages(&source->stages, 0, source->loops, text);
+  write_stages(&source->stages, 0, source->memory_used, text);
 }
 
 void ca_fft_write_stages_back(const void *recipe, ca_text *text) {

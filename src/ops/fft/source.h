@@ -8,7 +8,8 @@
 // The recipe of all three writers.
 typedef struct ca_fft_source {
   ca_fft_stages stages;
-  bool doubles, loops; // a kernel that loops finds its local memory in use
+  bool doubles;
+  bool memory_used; // before the first stage, so that a barrier must come first
 } ca_fft_source;
 
 ca_text_writer ca_fft_write_butterflies, ca_fft_write_stages, ca_fft_write_stages_back;

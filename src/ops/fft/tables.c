@@ -20,16 +20,14 @@ ca_root ca_fft_root(int64_t power, int64_t order) {
   return (ca_root){left ? -cosine : cosine, below ? sine : -sine};
 }
 
-typedef ca_root entry_function(const ca_fft_table *table, int64_t position);
-
-static ca_status tabulate(ca_device *device, const ca_fft_table *table, int64_t count,
-                          entry_function *entry, ca_array *result) {
-  int size = ca_dtype_size(table->dtype), parts = ca_dtype_kind(table->dtype) == CA_COMPLEX ? 2 : 1;
+ca_status ca_fft_tabulate(ca_device *device, ca_dtype dtype, int64_t count, ca_fft_entry *entry,
+                          const void *context, ca_array *result) {
+  int size = ca_dtype_size(dtype), parts = ca_dtype_kind(dtype) == CA_COMPLEX ? 2 : 1;
   CA_TRY(ca_buffer_check_size(device, (double)count * size));
   void *numbers = malloc(count * size);
   if (!numbers) return CA_NO_HOST_MEMORY(device->runtime);
   for (int64_t position = 0; position < count; position++) {
-    ca_root root = entry(table, position);
+    ca_root root = entry(context, position);
     for (int part = 0; part < parts; part++)
       if (size == parts * (int)sizeof(float))
         ((float *)numbers)[position * parts + part] = (float)(part ? root.im : root.re);
@@ -37,7 +35,7 @@ static ca_status tabulate(ca_device *device, const ca_fft_table *table, int64_t 
         ((double *)numbers)[position * parts + part] = part ? root.im : root.re;
   }
   ca_shape shape = ca_vector_shape(count);
-  ca_status status = ca_array_upload(device, table->dtype, &shape, numbers, result);
+  ca_status status = ca_array_upload(device, dtype, &shape, numbers, result);
   free(numbers);
   return status;
 }
@@ -56,7 +54,8 @@ static bool find_twiddle(const ca_fft_table *table, int64_t *position, ca_root *
   return false;
 }
 
-static ca_root twiddle(const ca_fft_table *table, int64_t position) {
+static ca_root twiddle(const void *context, int64_t position) {
+  const ca_fft_table *table = context;
   ca_root root = {0};
   find_twiddle(table, &position, &root);
   return root;
@@ -65,42 +64,47 @@ static ca_root twiddle(const ca_fft_table *table, int64_t position) {
 ca_status ca_fft_make_twiddles(ca_device *device, const ca_fft_table *table, ca_array *result) {
   int64_t beyond = INT32_MAX;
   find_twiddle(table, &beyond, &(ca_root){0});
-  return tabulate(device, table, INT32_MAX - beyond, twiddle, result);
+  return ca_fft_tabulate(device, table->dtype, INT32_MAX - beyond, twiddle, table, result);
 }
 
-static ca_root half_root(const ca_fft_table *table, int64_t k) {
+static ca_root half_root(const void *context, int64_t k) {
+  const ca_fft_table *table = context;
   return ca_fft_root(4 * k + table->length, 4 * table->length);
 }
 
 ca_status ca_fft_make_half_roots(ca_device *device, const ca_fft_table *table, ca_array *result) {
-  return tabulate(device, table, table->length / 2 + 1, half_root, result);
+  return ca_fft_tabulate(device, table->dtype, table->length / 2 + 1, half_root, table, result);
 }
 
-static ca_root long_root(const ca_fft_table *table, int64_t position) {
+static ca_root long_root(const void *context, int64_t position) {
+  const ca_fft_table *table = context;
   int64_t fine = (int64_t)1 << ca_fft_fine_bits(table->length);
   return ca_fft_root(position < fine ? position : (position - fine) * fine, table->length);
 }
 
 ca_status ca_fft_make_long_roots(ca_device *device, const ca_fft_table *table, ca_array *result) {
   int64_t fine = (int64_t)1 << ca_fft_fine_bits(table->length);
-  return tabulate(device, table, fine + table->length / fine + 1, long_root, result);
+  return ca_fft_tabulate(device, table->dtype, fine + table->length / fine + 1, long_root, table,
+                         result);
 }
 
-static ca_root chirp(const ca_fft_table *table, int64_t k) {
+static ca_root chirp(const void *context, int64_t k) {
+  const ca_fft_table *table = context;
   int64_t order = 2 * table->length;
   return ca_fft_root((int64_t)((unsigned __int128)k * k % order), order);
 }
 
 ca_status ca_fft_make_chirp(ca_device *device, const ca_fft_table *table, ca_array *result) {
-  return tabulate(device, table, table->length, chirp, result);
+  return ca_fft_tabulate(device, table->dtype, table->length, chirp, table, result);
 }
 
-static ca_root bin_count(const ca_fft_table *table, int64_t k) {
+static ca_root bin_count(const void *context, int64_t k) {
+  const ca_fft_table *table = context;
   return (ca_root){k == 0 || 2 * k == table->length ? 1 : 2, 0};
 }
 
 ca_status ca_fft_make_bin_counts(ca_device *device, const ca_fft_table *table, ca_array *result) {
-  return tabulate(device, table, table->length / 2 + 1, bin_count, result);
+  return ca_fft_tabulate(device, table->dtype, table->length / 2 + 1, bin_count, table, result);
 }
 
 static void forget(void *array) {
@@ -118,7 +122,7 @@ static void remember(ca_hash key, const ca_array *array) {
 }
 
 ca_status ca_fft_get_table(ca_device *device, const ca_fft_table *table, ca_array *result) {
-  int64_t facts[] = {(intptr_t)table->make, table->dtype, table->length};
+  int64_t facts[] = {(intptr_t)table->make, table->dtype, table->length, table->given, table->kept};
   ca_hash key = ca_hash_add((ca_hash){0}, facts, sizeof facts);
   key = ca_hash_add(key, table->stages, sizeof table->stages);
   const ca_array *known = ca_cache_find(device, key);

@@ -12,6 +12,12 @@ typedef struct ca_root {
 // exp(-2 pi i power / order), with every symmetry of the circle exact.
 ca_root ca_fft_root(int64_t power, int64_t order);
 
+typedef ca_root ca_fft_entry(const void *context, int64_t position);
+
+// A real dtype takes the entries' real parts.
+ca_status ca_fft_tabulate(ca_device *device, ca_dtype dtype, int64_t count, ca_fft_entry *entry,
+                          const void *context, ca_array *result);
+
 typedef struct ca_fft_table ca_fft_table;
 
 // Makes an evaluated vector.
@@ -23,6 +29,7 @@ struct ca_fft_table {
   ca_dtype dtype;
   int64_t length;          // of the transform
   ca_fft_stages stages[2]; // for twiddles: the second list's follow the first's
+  int64_t given, kept;     // for a chirp's spectrum: the inputs and results that it must serve
 };
 
 ca_status ca_fft_get_table(ca_device *device, const ca_fft_table *table, ca_array *result);

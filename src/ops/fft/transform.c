@@ -7,27 +7,36 @@ typedef struct transform {
   ca_fft fft;
   ca_fft_chip chip;
   ca_split input;
+  bool rader;
 } transform;
 
 static const ca_algorithm algorithm;
 
 static transform describe(const ca_fft *fft, const ca_array *array) {
-  return (transform){*fft, ca_fft_chip_of(ca_array_device(array), ca_fft_dtype(array)),
-                     ca_shape_split(&array->shape, fft->axis, fft->axis)};
+  transform described = {*fft, ca_fft_chip_of(ca_array_device(array), ca_fft_dtype(array)),
+                         .input = ca_shape_split(&array->shape, fft->axis, fft->axis)};
+  described.rader =
+      !fft->real && ca_fft_suits_rader(&described.chip, fft->length, described.input.inner > 1);
+  return described;
 }
 
 static int64_t points_of(const ca_fft *fft) { return fft->real ? fft->length / 2 : fft->length; }
 
-static bool is_one_pass(const transform *transform) {
+static bool fits_on_chip(const transform *transform, bool shares_points) {
   ca_split split = transform->input;
+  ca_fft_use use = {split.inner > 1, transform->fft.real, shares_points};
   return ca_fft_takes_one_pass(&transform->chip, points_of(&transform->fft),
-                               split.outer * split.inner, split.inner > 1);
+                               split.outer * split.inner, use);
 }
 
-bool ca_fft_fits_on_chip(const ca_fft *fft, const ca_array *array) {
+static bool is_one_pass(const transform *transform) {
+  return fits_on_chip(transform, transform->fft.real);
+}
+
+bool ca_fft_has_node(const ca_fft *fft, const ca_array *array) {
   transform transform = describe(fft, array);
-  return !(fft->real && fft->length % 2) && is_one_pass(&transform) &&
-         ca_fft_has_butterflies(&transform.chip, points_of(fft));
+  if (fft->real && (fft->length % 2 == 1 || !is_one_pass(&transform))) return false;
+  return transform.rader || ca_fft_has_butterflies(&transform.chip, points_of(fft));
 }
 
 // The whole transform as one pass, which a long one then cuts up.
@@ -38,7 +47,8 @@ static ca_fft_pass whole_pass(const ca_node *node, const ca_sink *sink) {
   int64_t stored = ca_fft_result_length(fft) * inner;
   return (ca_fft_pass){
       .chip = transform->chip,
-      .length = (int)ca_min(points_of(fft), INT32_MAX),
+      .length = (int)ca_min(points_of(fft), INT32_MAX) - transform->rader,
+      .rader = transform->rader,
       .count = transform->input.outer * inner,
       .halved = fft->real,
       .inverse = fft->inverse,
@@ -62,8 +72,8 @@ static bool turns_back(const transform *there, const transform *back) {
   return there->fft.length == back->fft.length && there->fft.real == back->fft.real &&
          there->fft.inverse != back->fft.inverse && !(there->fft.real && there->fft.inverse) &&
          keeps_all(&there->fft) && back->input.length == ca_fft_result_length(&there->fft) &&
-         there->input.inner == back->input.inner && is_one_pass(there) &&
-         there->chip.point_bytes == back->chip.point_bytes;
+         there->input.inner == back->input.inner && is_one_pass(there) && !there->rader &&
+         !back->rader && there->chip.point_bytes == back->chip.point_bytes;
 }
 
 static ca_status run_on_chip(const ca_node *node, const ca_sink *sink) {
@@ -100,6 +110,13 @@ static ca_storage borrow_result(const ca_sink *sink) {
                       .size = ca_storage_bytes(root) / ca_dtype_size(dtype), .references = 1};
 }
 
+// A load would run it anyway, but only once the scratch space is taken too.
+static ca_status evaluate_if_algorithm(const ca_array *array) {
+  ca_sink below;
+  CA_TRY(ca_find_source(array, &below));
+  return below.source ? ca_evaluate(array) : CA_OK;
+}
+
 // Stockham's algorithm, with passes as its stages.
 static ca_status run_in_passes(const ca_node *node, const ca_sink *sink) {
   const transform *transform = node->recipe;
@@ -107,6 +124,7 @@ static ca_status run_in_passes(const ca_node *node, const ca_sink *sink) {
   int lengths[CA_FFT_MOST_PASSES];
   int count = ca_fft_split(&whole.chip, transform->fft.length, lengths);
   int64_t slab = transform->fft.length * whole.inner, size = transform->input.outer * slab;
+  CA_TRY(evaluate_if_algorithm(whole.input));
   ca_storage result = borrow_result(sink);
   CA_SCOPED_ARRAY(input);
   ca_array_share(whole.input, &input);
@@ -142,8 +160,9 @@ static ca_status sum_pieces(const ca_sink *sink, ca_split split, ca_array *sums)
   ca_dtype dtype = sink->source->storage.dtype;
   bool real_terms =
       ca_dtype_kind(dtype) == CA_COMPLEX && sink->root->storage.dtype == ca_dtype_part(dtype);
-  if (!real_terms || !is_one_pass(transform) || !keeps_all(&transform->fft) ||
-      transform->input.inner > 1 || split.inner != ca_fft_result_length(&transform->fft))
+  if (!real_terms || transform->rader || !fits_on_chip(transform, true) ||
+      !keeps_all(&transform->fft) || transform->input.inner > 1 ||
+      split.inner != ca_fft_result_length(&transform->fft))
     return CA_OK;
   ca_fft_pass pass = whole_pass(sink->source, sink);
   return ca_fft_sum_pass(&pass, split.length, sums);

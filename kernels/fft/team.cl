@@ -1,0 +1,43 @@
+// What the passes for GPUs share: the shape of a team, and how it loads and stores elements.
+#include "fft/pass.cl"
+
+#define LENGTH ${length}
+#define TEAM ${team}
+#define SLOTS (GROUP / TEAM)
+#define POINTS ${points}
+#define PITCH ${pitch}
+#define SKEWED ${skewed}
+#define BY_PARTS ${by_parts}
+#define STAGED ${staged}
+#define FIRST_RADIX ${first_radix}
+#define LAST_RADIX ${last_radix}
+#define PADS ${pads}
+#define CROPS ${crops}
+
+#include "fft/stages.cl"
+
+INLINE load_t load_element(line_t line, uint j, HOLES) {
+  if (PADS && j * line.step >= line.room) return load_fn(splat)((load_element_t)(0));
+  return load(line.start + j * line.step);
+}
+
+INLINE point_t load_point(line_t line, uint j, real_t sign, global const pair_t *half_roots,
+                          HOLES) {
+#if FROM_HALF_SPECTRUM
+  point_t low = load_element(line, j, PASS_HOLES);
+  point_t high = load_element(line, LENGTH - j, PASS_HOLES);
+  tangle(&low, &high, half_roots[j], j == 0);
+  return low;
+#elif HALVED && load_LANES == 2
+  load_t samples = load_element(line, 2 * j, PASS_HOLES);
+  return POINT(samples.x, samples.y);
+#elif HALVED
+  return POINT(load_element(line, 2 * j, PASS_HOLES), load_element(line, 2 * j + 1, PASS_HOLES));
+#else
+  point_t point = load_element(line, j, PASS_HOLES);
+  return POINT(point.re, point.im * sign);
+#endif
+}
+
+#define STORE_ELEMENT(j, value)                                                                    \
+  if (!CROPS || (j)*line.step < line.room) store(line.start + (j)*line.step, value, store_LANES)
