@@ -9,6 +9,7 @@
 # make differential  PROGRAMS=count; random programs against NumPy 2
 # make dieharder  TESTS=numbers or all; see docs/random.md
 # make rock       writes a source rock and its rockspec to build/rock
+# make sweep-fft  SEED=n; checks many transforms against FFTW
 # make lint       FILES=...; installs missing tools first
 # make format     FILES=...
 
@@ -50,7 +51,7 @@ TOOLS = CC='$(CC)' LUA='$(LUA)' PROJECT_CFLAGS='$(PROJECT_CFLAGS)' LDFLAGS='$(LD
 # A second make sees the packages that were installed after this one started.
 MAKE_AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
-.PHONY: all install install-module demo test spec bench differential sort-huge select-huge dieharder rock rock-test test-install lint format clean FORCE
+.PHONY: sweep-fft all install install-module demo test spec bench differential sort-huge select-huge dieharder rock rock-test test-install lint format clean FORCE
 .DELETE_ON_ERROR:
 
 all: build/clarray.so build/libclarray.so build/libclarray.a
@@ -157,6 +158,9 @@ sort-huge: build/clarray.so
 differential: build/clarray.so
 	@$${PYTHON:-python3} spec/differential/programs.py 1 $(or $(PROGRAMS),200) | \
 	  LUA_CPATH_5_4='build/?.so' $(LUA) spec/differential/run.lua
+
+sweep-fft: build/clarray.so build/spec/fft/fftw.so
+	LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" $(LUA) spec/fft/sweep.lua
 
 dieharder:
 	@$(TOOLS) scripts/packages install build run dieharder

@@ -36,5 +36,14 @@ describe("transforms of rows", function()
       reference.check_length("fft", "complex64", 5, n, 1)
     end
     reference.check_length("ifft", "complex64", 5, 1009, 1)
+    reference.check_length("rfft", "complex64", 5, 2 * 509, 1)
+    reference.check_length("irfft", "complex64", 5, 2 * 509, 1)
+  end)
+
+  it("match FFTW at a seeded sample of lengths", function()
+    math.randomseed(3)
+    for _ = 1, 24 // stride do
+      reference.check_length("fft", support.complex_dtypes[#support.complex_dtypes], 2, reference.random_length(17), 1)
+    end
   end)
 end)

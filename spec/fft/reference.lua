@@ -86,6 +86,48 @@ function reference.check_length(name, dtype, outer, n, inner, engine)
   return reference.check(name, input, { axis = 2, n = n, engine = engine })
 end
 
+-- Runs fftn, ifftn, rfftn or irfftn over options.axes, and checks it.
+function reference.check_axes(name, input, options)
+  local steps, axes = {}, options.axes
+  for at, axis in ipairs(axes) do
+    local step = { at == #axes and name or name:gsub("r", ""), axis, options.shape and options.shape[at] }
+    table.insert(steps, name == "irfft" and #steps + 1 or 1, step)
+  end
+  return reference.check_steps(input, steps, options.norm, ca[name .. "n"](input, options))
+end
+
 reference.names = { "fft", "ifft", "rfft", "irfft" }
+
+local function pick(list)
+  return list[math.random(#list)]
+end
+
+-- Spread evenly over the powers of two up to 2^bits.
+function reference.random_length(bits)
+  return math.floor(2 ^ (7 + (bits - 7) * math.random()))
+end
+
+local function shuffled(count)
+  local order = {}
+  for i = 1, count do
+    table.insert(order, math.random(i), i)
+  end
+  return order
+end
+
+function reference.check_random_layout(dtype)
+  local name, rank, shape, slices = pick(reference.names), math.random(4), {}, {}
+  for axis = 1, rank do
+    shape[axis] = pick { 1, 2, 5, 12, 17, 24 }
+    slices[axis] = pick { {}, {}, { -1, 1, -1 }, { 1, -1, 2 } }
+  end
+  local view = reference.noise(shape, reference.input_dtype(name, dtype))[slices]:transpose(shuffled(rank))
+  local options = { axes = { table.unpack(shuffled(rank), 1, math.random(rank)) }, shape = {} }
+  for at, axis in ipairs(options.axes) do
+    options.shape[at] = pick { view.shape[axis], math.random(20) }
+  end
+  options.norm = pick { "backward", "ortho", "forward" }
+  return reference.check_axes(name, view, options)
+end
 
 return reference
