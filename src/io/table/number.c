@@ -27,28 +27,27 @@ static const char *add_digits(const char *at, uint64_t *digits) {
   return at;
 }
 
-// Gives digits * 10^power, correctly rounded, where one operation on exact operands can: several
-// times as fast as strtod.
-static bool scale_exactly(uint64_t digits, int64_t power, double *value) {
+// These give digits * 10^power, correctly rounded, where one operation on exact operands can:
+// several times as fast as strtod.
+static inline bool scale_as_double(uint64_t digits, int64_t power, double *value) {
   static const double powers[] = POWERS();
-  if (digits >> DBL_MANT_DIG == 0 && llabs(power) <= MOST_DOUBLE_POWER && FLT_EVAL_METHOD == 0) {
-    *value = power < 0 ? (double)digits / powers[-power] : (double)digits * powers[power];
-    return true;
-  }
-#if LDBL_MANT_DIG == 64
-  static const long double long_powers[] = POWERS(L);
-  if (llabs(power) > MOST_LONG_POWER) return false;
-  long double wide = power < 0 ? digits / long_powers[-power] : digits * long_powers[power];
+  if (digits >> DBL_MANT_DIG || llabs(power) > MOST_DOUBLE_POWER || FLT_EVAL_METHOD) return false;
+  double exact = (double)(int64_t)digits;
+  *value = power < 0 ? exact / powers[-power] : exact * powers[power];
+  return true;
+}
+
+static bool scale_as_extended(uint64_t digits, int64_t power, double *value) {
+  static const long double powers[] = POWERS(L);
+  if (LDBL_MANT_DIG != 64 || llabs(power) > MOST_LONG_POWER) return false;
+  long double wide = power < 0 ? digits / powers[-power] : digits * powers[power];
   uint64_t mantissa;
   memcpy(&mantissa, &wide, sizeof mantissa);
   *value = (double)wide;
   return (mantissa & 0x7FF) != 0x400; // rounding twice errs only from halfway
-#else
-  return false;
-#endif
 }
 
-static bool convert_slowly(const char *text, ca_number *number) {
+__attribute__((cold)) static bool convert_slowly(const char *text, ca_number *number) {
   char copy[LONGEST_NUMBER];
   if (snprintf(copy, sizeof copy, "%s", text) >= (int)sizeof copy) return false;
   if (number->mark) *strchr(copy, number->mark) = '.';
@@ -57,7 +56,7 @@ static bool convert_slowly(const char *text, ca_number *number) {
 }
 
 // Returns where the exponent ends, which is `at` if there is none.
-static const char *add_exponent(const char *at, int64_t *power) {
+static inline const char *add_exponent(const char *at, int64_t *power) {
   if (*at != 'e' && *at != 'E') return at;
   const char *first = at + 1 + (at[1] == '-' || at[1] == '+');
   uint64_t exponent = 0;
@@ -75,7 +74,9 @@ static bool digits_fit(const char *first, const char *end, char mark) {
   return strncmp(first, "18446744073709551615", count) <= 0;
 }
 
-static bool parse_unsigned(const char *first, ca_number *number) {
+// Signs and lengths vary at random, so tests of them avoid branches.
+__attribute__((always_inline)) static inline bool parse_unsigned(const char *first,
+                                                                 ca_number *number) {
   const char *at = add_digits(first, &number->magnitude), *point = at;
   int64_t power = 0;
   if (*at == '.' || *at == ',') {
@@ -83,16 +84,18 @@ static bool parse_unsigned(const char *first, ca_number *number) {
     at = add_digits(at + 1, &number->magnitude);
     power = point + 1 - at;
     number->could_be_grouped =
-        power == -3 && !*at && point > first && point - first <= 3 && *first != '0';
+        (power == -3) & !*at & (point > first) & (point - first <= 3) & (*first != '0');
   }
   if (at - first == (number->mark != 0) || *add_exponent(at, &power)) return false;
   bool fits = at - first <= MOST_DIGITS || digits_fit(first, at, number->mark);
   number->is_integer = fits && power == 0;
-  return (fits && scale_exactly(number->magnitude, power, &number->value)) ||
+  return (fits && (scale_as_double(number->magnitude, power, &number->value) ||
+                   scale_as_extended(number->magnitude, power, &number->value))) ||
          convert_slowly(first, number);
 }
 
-static bool parse_grouped(const char *text, char thousands, ca_number *number) {
+__attribute__((noinline)) static bool parse_grouped(const char *text, char thousands,
+                                                    ca_number *number) {
   char plain[LONGEST_NUMBER];
   size_t length = strspn(text, "0123456789");
   if (length < 1 || length > 3 || *text == '0' || strlen(text) >= sizeof plain) return false;
@@ -105,7 +108,8 @@ static bool parse_grouped(const char *text, char thousands, ca_number *number) {
   return !strchr(text, thousands) && parse_unsigned(plain, number);
 }
 
-static ca_cell_kind parse_word(const char *word, bool has_sign, ca_number *number) {
+__attribute__((noinline)) static ca_cell_kind parse_word(const char *word, bool has_sign,
+                                                         ca_number *number) {
   static const struct {
     const char *word;
     double value;
@@ -126,19 +130,17 @@ ca_cell_kind ca_number_parse(const char *cell, char thousands, ca_number *number
   static const char typeset_minus[] = "\u2212";
   *number = (ca_number){.value = NAN, .is_negative = *cell == '-'};
   if (!*cell) return CA_BLANK_CELL;
-  const char *at = cell + (*cell == '-' || *cell == '+');
+  const char *at = cell + ((*cell == '-') | (*cell == '+'));
   if (*cell == *typeset_minus && strncmp(cell, typeset_minus, strlen(typeset_minus)) == 0)
     at += strlen(typeset_minus), number->is_negative = true;
   if (!(thousands && strchr(at, thousands) ? parse_grouped(at, thousands, number)
                                            : parse_unsigned(at, number)))
     return parse_word(at, at > cell, number);
-  number->value = copysign(number->value, 0.5 - number->is_negative); // signs defeat a branch
+  number->value = copysign(number->value, -(int)number->is_negative);
   return CA_NUMBER_CELL;
 }
 
-bool ca_number_store(const ca_number *number, ca_dtype dtype, void *element) {
-  if (dtype == CA_FLOAT64) return *(double *)element = number->value, true;
-  if (dtype == CA_FLOAT32) return *(float *)element = (float)number->value, true;
+bool ca_number_store_integer(const ca_number *number, ca_dtype dtype, void *element) {
   uint64_t magnitude = number->magnitude;
   if (!number->is_integer) {
     if (!(fabs(number->value) < 0x1p53) || number->value != rint(number->value)) return false;

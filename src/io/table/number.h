@@ -24,8 +24,14 @@ typedef enum ca_cell_kind {
 // Takes either decimal mark, and `thousands` between groups of three digits unless that is 0.
 // Blank and missing cells are NaN.
 ca_cell_kind ca_number_parse(const char *cell, char thousands, ca_number *number);
+
 // False if an integer dtype can't hold the number.
-bool ca_number_store(const ca_number *number, ca_dtype dtype, void *element);
+bool ca_number_store_integer(const ca_number *number, ca_dtype dtype, void *element);
+static inline bool ca_number_store(const ca_number *number, ca_dtype dtype, void *element) {
+  if (dtype == CA_FLOAT64) return *(double *)element = number->value, true;
+  if (dtype == CA_FLOAT32) return *(float *)element = (float)number->value, true;
+  return ca_number_store_integer(number, dtype, element);
+}
 
 enum { CA_NUMBER_BYTES = 32 };
 // Writes an element that is not complex, so that it reads back exactly. Returns the length.

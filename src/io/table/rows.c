@@ -6,6 +6,7 @@
 
 #include <csv.h>
 #include <inttypes.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,6 +56,7 @@ ca_status ca_rows_open(ca_runtime *runtime, const char *path, int64_t skip, ca_r
   CA_TRY(open_libcsv(runtime, &self->lib));
   CA_TRY(ca_file_open(runtime, path, &self->file, &size));
   setvbuf(self->file, self->block, _IOFBF, sizeof self->block);
+  __fsetlocking(self->file, FSETLOCKING_BYCALLER);
   self->lib.csv_init(&self->parser, 0);
   self->lib.csv_set_blk_size(&self->parser, BLOCK_BYTES);
   return examine_start(self);
