@@ -50,6 +50,8 @@ if ca.device().platform:find "Portable" then
         local b = a:transpose():to(second)
         assert(b.device == second and a.device == first and ca.zeros(0):to(second).size == 0)
         print(table.unpack((b + { 10, 20 })[3]:to(first):totable()))
+        local large = ("0123456789abcdef"):rep(9001)
+        assert(ca.frombytes(large, { dtype = "uint16" })[{ { 4, -1 } }]:to(second):tobytes() == large:sub(7))
         for _, mix in ipairs {
           function() return a + b:transpose() end,
           function() a[1] = b[{ {}, 1 }] end,

@@ -42,6 +42,7 @@ static void scripts_cannot_leave_restricted_mode(opencl own) {
   OK(L, clarray_restrict(L));
   RAISES(L, "load: reading a file is not allowed", "ca.load 'sound.wav'");
   RAISES(L, "tune: changing a device's settings is not allowed", "ca.tune { fuse = false }");
+  RAISES(L, "'clblast' is not allowed", "ca.matmul({ 1.0 }, { 1.0 }, { engine = 'clblast' })");
   RAISES(L, "writing a file is not allowed", "ca.save('a.npy', { 1 })");
   RUN(L, "local z = ca.array { { re = 1, im = 2 } }\n"
          "assert(getmetatable(z) == 'clarray.array' and z.__gc == nil)\n"

@@ -162,10 +162,34 @@ static int totable(lua_State *L) {
   return 1;
 }
 
+static int make_string(lua_State *L) {
+  lua_pushlstring(L, lua_touserdata(L, 1), lua_tointeger(L, 2));
+  return 1;
+}
+
+static ca_status push_as_string(void *bytes, int64_t size, void *context) {
+  lua_State *L = context;
+  lua_pushcfunction(L, make_string);
+  lua_pushlightuserdata(L, bytes);
+  lua_pushinteger(L, size);
+  if (lua_pcall(L, 2, 1, 0) == LUA_OK) return CA_OK;
+  return CA_NO_HOST_MEMORY(&ca_binding_of(L)->runtime);
+}
+
+static ca_status push_bytes(lua_State *L, const ca_array *array) {
+  CA_SCOPED_ARRAY(ready);
+  CA_TRY(ca_evaluate_contiguous(array, &ready));
+  int64_t size = ca_dtype_size(array->dtype);
+  return ca_buffer_visit(ca_array_buffer(&ready), ready.offset * size, ca_array_size(array) * size,
+                         push_as_string, L);
+}
+
 static int tobytes(lua_State *L) {
   const ca_array *array = ca_check_array(L, 1);
-  size_t size = ca_array_size(array) * ca_dtype_size(array->dtype);
-  lua_pushlstring(L, ca_push_download(L, array), size);
+  if (ca_array_size(array) == 0)
+    lua_pushliteral(L, "");
+  else
+    CA_CALL(L, push_bytes(L, array));
   return 1;
 }
 

@@ -81,13 +81,9 @@ static int set_device(lua_State *L) {
 }
 
 static ca_status transfer(const ca_array *array, ca_device *device, ca_array *result) {
-  CA_SCOPED_ARRAY(copy);
-  if (!ca_view_is_contiguous(array)) {
-    CA_TRY(ca_whole(array, &copy));
-    array = &copy;
-  }
-  CA_TRY(ca_evaluate(array));
-  return ca_array_transfer(array, device, result);
+  CA_SCOPED_ARRAY(ready);
+  CA_TRY(ca_evaluate_contiguous(array, &ready));
+  return ca_array_transfer(&ready, device, result);
 }
 
 static int to(lua_State *L) {

@@ -6,6 +6,7 @@
 static int matmul(lua_State *L) {
   ca_check_options(L, 3, "engine");
   ca_matmul_engine engine = ca_option_choice(L, 3, "engine", "auto, native, clblast");
+  if (engine == CA_MATMUL_CLBLAST) ca_check_trusted(L, "the engine 'clblast'");
   const ca_array *beside = ca_test_array(L, 2);
   const ca_array *a = beside ? ca_check_array_beside(L, 1, beside) : ca_check_array(L, 1);
   const ca_array *b = ca_check_array_beside(L, 2, a);

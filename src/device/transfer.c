@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A second copy of a small write costs less than waiting for the device.
-enum { SMALL_WRITE = 64 << 10, OUTBOX_BYTES = 4 * SMALL_WRITE, OUTBOX_ALIGNMENT = 16 };
+// A second copy of a small transfer costs less than waiting for the device.
+enum { SMALL_TRANSFER = 64 << 10, OUTBOX_BYTES = 4 * SMALL_TRANSFER, OUTBOX_ALIGNMENT = 16 };
 
 ca_status ca_buffer_read(const ca_buffer *buffer, int64_t offset, int64_t size, void *bytes) {
   if (size == 0) return CA_OK;
@@ -38,7 +38,7 @@ static ca_status write_later(ca_buffer *buffer, int64_t offset, int64_t size, co
 ca_status ca_buffer_write(ca_buffer *buffer, int64_t offset, int64_t size, const void *bytes) {
   if (size == 0) return CA_OK;
   CA_TRY(ca_check_available(buffer));
-  if (size <= SMALL_WRITE) return write_later(buffer, offset, size, bytes);
+  if (size <= SMALL_TRANSFER) return write_later(buffer, offset, size, bytes);
   ca_device *device = buffer->device;
   cl_int code = ca_pinned_serves(device, size)
                     ? ca_pinned_write(buffer, offset, size, bytes)
@@ -47,34 +47,57 @@ ca_status ca_buffer_write(ca_buffer *buffer, int64_t offset, int64_t size, const
   return ca_device_enqueued(device, code, "upload an array");
 }
 
-// A CPU's buffer is host memory, so the other device reads or writes it in place.
-static ca_status transfer_mapped(ca_buffer *to, const ca_buffer *from, int64_t offset,
-                                 int64_t size) {
-  bool maps_source = from->device->class == CA_CPU;
-  const ca_buffer *mapped = maps_source ? from : to;
-  ca_device *device = mapped->device;
+typedef struct part {
+  const ca_buffer *buffer;
+  int64_t offset, size;
+} part;
+
+// The visitor may run a finalizer that revokes a loan, so the memory is retained.
+static ca_status visit_mapped(part part, cl_map_flags flags, ca_visitor *visit, void *context) {
+  ca_device *device = part.buffer->device;
+  cl_mem memory = part.buffer->memory;
   cl_int code;
-  void *bytes = clEnqueueMapBuffer(device->queue, mapped->memory, CL_TRUE,
-                                   maps_source ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION,
-                                   maps_source ? offset : 0, size, 0, NULL, NULL, &code);
-  CA_TRY(ca_check_cl(device->runtime, code, "map an array"));
-  ca_status status =
-      maps_source ? ca_buffer_write(to, 0, size, bytes) : ca_buffer_read(from, offset, size, bytes);
-  code = clEnqueueUnmapMemObject(device->queue, mapped->memory, bytes, 0, NULL, NULL);
+  void *bytes = clEnqueueMapBuffer(device->queue, memory, CL_TRUE, flags, part.offset, part.size, 0,
+                                   NULL, NULL, &code);
+  CA_TRY(ca_device_drained(device, code, "map an array"));
+  clRetainMemObject(memory);
+  ca_status status = visit(bytes, part.size, context);
+  code = clEnqueueUnmapMemObject(device->queue, memory, bytes, 0, NULL, NULL);
+  clReleaseMemObject(memory);
   return status == CA_OK ? ca_device_enqueued(device, code, "unmap an array") : status;
 }
 
-ca_status ca_buffer_transfer(ca_buffer *to, const ca_buffer *from, int64_t offset, int64_t size) {
-  if (size == 0) return CA_OK;
-  CA_TRY(ca_check_available(from));
-  if (from->device->class == CA_CPU || to->device->class == CA_CPU)
-    return transfer_mapped(to, from, offset, size);
-  void *bytes = malloc(size);
-  if (!bytes) return CA_NO_HOST_MEMORY(to->device->runtime);
-  ca_status status = ca_buffer_read(from, offset, size, bytes);
-  if (status == CA_OK) status = ca_buffer_write(to, 0, size, bytes);
+ca_status ca_buffer_visit(const ca_buffer *buffer, int64_t offset, int64_t size, ca_visitor *visit,
+                          void *context) {
+  CA_TRY(ca_check_available(buffer));
+  ca_runtime *runtime = buffer->device->runtime;
+  if (buffer->device->class == CA_CPU && size > SMALL_TRANSFER) {
+    runtime->stats.bytes_read += size;
+    return visit_mapped((part){buffer, offset, size}, CL_MAP_READ, visit, context);
+  }
+  void *bytes = malloc(ca_max(size, 1));
+  if (!bytes) return CA_NO_HOST_MEMORY(runtime);
+  ca_status status = ca_buffer_read(buffer, offset, size, bytes);
+  if (status == CA_OK) status = visit(bytes, size, context);
   free(bytes);
   return status;
+}
+
+static ca_status write_to(void *bytes, int64_t size, void *buffer) {
+  return ca_buffer_write(buffer, 0, size, bytes);
+}
+
+static ca_status read_from(void *bytes, int64_t size, void *context) {
+  const part *source = context;
+  return ca_buffer_read(source->buffer, source->offset, size, bytes);
+}
+
+// A CPU's buffer is host memory, so the other device reads or writes it in place.
+ca_status ca_buffer_transfer(ca_buffer *to, const ca_buffer *from, int64_t offset, int64_t size) {
+  if (to->device->class != CA_CPU || size <= SMALL_TRANSFER)
+    return ca_buffer_visit(from, offset, size, write_to, to);
+  return visit_mapped((part){to, 0, size}, CL_MAP_WRITE_INVALIDATE_REGION, read_from,
+                      &(part){from, offset, size});
 }
 
 ca_status ca_buffer_copy(ca_buffer *to, const ca_buffer *from, int64_t size) {

@@ -15,6 +15,10 @@ typedef struct ca_staging {
 // Both return when the host's memory is free again.
 ca_status ca_buffer_read(const ca_buffer *buffer, int64_t offset, int64_t size, void *bytes);
 ca_status ca_buffer_write(ca_buffer *buffer, int64_t offset, int64_t size, const void *bytes);
+// Shows a part of a buffer to `visit`, which must return. On a CPU that takes no copy.
+typedef ca_status ca_visitor(void *bytes, int64_t size, void *context);
+ca_status ca_buffer_visit(const ca_buffer *buffer, int64_t offset, int64_t size, ca_visitor *visit,
+                          void *context);
 // Fills the start of `to` from a buffer of another device.
 ca_status ca_buffer_transfer(ca_buffer *to, const ca_buffer *from, int64_t offset, int64_t size);
 

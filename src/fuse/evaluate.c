@@ -58,16 +58,19 @@ ca_status ca_evaluate_whole(const ca_array *array, ca_array *result) {
   return CA_OK;
 }
 
-ca_status ca_download(const ca_array *array, void *bytes) {
-  CA_SCOPED_ARRAY(copy);
-  if (ca_array_size(array) == 0) return CA_OK;
-  if (!ca_view_is_contiguous(array)) {
-    CA_TRY(ca_whole(array, &copy));
-    array = &copy;
-  }
+ca_status ca_evaluate_contiguous(const ca_array *array, ca_array *result) {
+  if (!ca_view_is_contiguous(array)) return ca_evaluate_whole(array, result);
   CA_TRY(ca_evaluate(array));
+  ca_array_share(array, result);
+  return CA_OK;
+}
+
+ca_status ca_download(const ca_array *array, void *bytes) {
+  CA_SCOPED_ARRAY(ready);
+  if (ca_array_size(array) == 0) return CA_OK;
+  CA_TRY(ca_evaluate_contiguous(array, &ready));
   int64_t size = ca_dtype_size(array->dtype);
-  return ca_buffer_read(ca_array_buffer(array), array->offset * size, ca_array_size(array) * size,
+  return ca_buffer_read(ca_array_buffer(&ready), ready.offset * size, ca_array_size(array) * size,
                         bytes);
 }
 

@@ -15,6 +15,8 @@ ca_status ca_find_source(const ca_array *array, ca_sink *sink);
 // An evaluated array whose buffer holds exactly these elements in order, and then its padding: this
 // one, or a copy.
 ca_status ca_evaluate_whole(const ca_array *array, ca_array *result);
+// The array, or a copy, evaluated and with its elements in order somewhere in its buffer.
+ca_status ca_evaluate_contiguous(const ca_array *array, ca_array *result);
 // Reads the elements to the host, row-major.
 ca_status ca_download(const ca_array *array, void *bytes);
 

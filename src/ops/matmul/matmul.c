@@ -1,5 +1,6 @@
 #include "ops/matmul/matmul.h"
 
+#include "device/runtime.h"
 #include "fuse/write.h"
 #include "ops/elementwise.h"
 #include "ops/matmul/engines.h"
@@ -90,8 +91,9 @@ static ca_status sum_products(const ca_array *a, const ca_array *b, ca_array *re
   return ca_cast(result, a->dtype, result);
 }
 
+// CLBlast makes buffers of its own, which a host's limits would not cover.
 static bool suits_clblast(ca_device *device, ca_dtype dtype, const ca_product *product) {
-  return !device->profile.cpu_shaped &&
+  return !device->profile.cpu_shaped && !device->runtime->quota && !device->runtime->restricted &&
          ca_min(product->depth, ca_min(product->rows, product->columns)) >= LEAST_CLBLAST_SIDE &&
          (double)product->rows * product->columns * product->depth >= LEAST_CLBLAST_PRODUCTS &&
          ca_clblast_check(device, dtype, product) == CA_OK;
