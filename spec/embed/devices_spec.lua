@@ -65,6 +65,10 @@ if ca.device().platform:find "Portable" then
       assert.equal("13\t26\n" .. ("different devices\n"):rep(5), output)
     end)
 
+    it("can be adopted from one context of the host's, or in part", function()
+      programs.passes(TWO_DEVICES .. " build/spec/embed/contexts")
+    end)
+
     it("share the example's job", function()
       local lua = os.getenv "LUA" or "lua5.4"
       local output = programs.output(("%s %s examples/devices.lua 501"):format(TWO_DEVICES, lua))

@@ -22,6 +22,26 @@ describe("the example host", function()
     os.execute("rm -r " .. folder)
   end)
 
+  it("could be C++, with the static library", function()
+    write(folder .. "/host.cpp", [[
+      #include <clarray.h>
+      #include <lua.hpp>
+      int main() {
+        lua_State *L = luaL_newstate();
+        luaL_openlibs(L);
+        luaL_requiref(L, "clarray", luaopen_clarray, 0);
+        float in[] = {1, 2}, out[2] = {};
+        clarray_layout layout = clarray_vector(CLARRAY_FLOAT32, 2);
+        bool failed = clarray_push(L, in, 8, &layout) || clarray_read(L, -1, layout.dtype, out, 8);
+        lua_close(L);
+        return failed || out[1] != 2;
+      }
+    ]])
+    programs.passes((([[(cd @ && export PKG_CONFIG_PATH="@/prefix/lib/pkgconfig:$PKG_CONFIG_PATH" &&
+      c++ -std=c++11 -pedantic -Wall -Wextra host.cpp $(pkg-config --static --cflags --libs clarray |
+        sed 's|-lclarray|prefix/lib/libclarray.a|') && ./a.out)]]):gsub("@", folder)))
+  end)
+
   it("adds the echo that its filter describes, to the last frame", function()
     local delay, input = 1500, {}
     for i = 1, 3 * FRAMES + 100 do
