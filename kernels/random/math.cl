@@ -39,13 +39,21 @@ DEFINE_POLYNOMIAL(exp_fit, EXP_TERMS)
 // atanh(s) - s
 INLINE T FN(atanh_excess)(T s) { return FN(atanh_fit)(s * s) * (s * s * s); }
 
-// For a positive, normal x.
-INLINE T FN(portable_log)(T x) {
+// Gives a positive, normal x as a number near 1, times 2^doublings.
+INLINE T FN(near_one)(T x, T *doublings) {
   MASK exponent = (AS(MASK, x) - AS(MASK, REAL(0.70710678118654752))) >> FRACTION_BITS;
-  T near_one = AS(T, AS(WORDS, x) - (AS(WORDS, exponent) << FRACTION_BITS));
-  T s = (near_one - REAL(1.0)) / (near_one + REAL(1.0));
-  T doublings = CONVERT(T, CONVERT(VECTOR(int), exponent));
+  *doublings = CONVERT(T, CONVERT(VECTOR(int), exponent));
+  return AS(T, AS(WORDS, x) - (AS(WORDS, exponent) << FRACTION_BITS));
+}
+
+// The logarithm of (1 + s) / (1 - s) * 2^doublings.
+INLINE T FN(log_of_parts)(T s, T doublings) {
   return fma(doublings, LN2, (s + s) * fma(FN(atanh_fit)(s * s), s * s, REAL(1.0)));
+}
+
+INLINE T FN(portable_log)(T x) {
+  T doublings, near_one = FN(near_one)(x, &doublings);
+  return FN(log_of_parts)((near_one - REAL(1.0)) / (near_one + REAL(1.0)), doublings);
 }
 
 // For an x that is not large. NaN gives 0, and so does what would be near the least normal number.

@@ -36,24 +36,11 @@ INLINE philox_t philox_batch(ulong key, ulong block, ulong spacing, ulong stream
 #define PHILOX_BATCH 1
 typedef uint4 philox_t;
 
-// Left to itself, the compiler widens the whole round to 64 bits.
-INLINE uint2 philox_product(uint word, uint factor) {
-#if INLINE_PTX
-  uint low, high;
-  asm("{ .reg .u64 both; mul.wide.u32 both, %2, %3; mov.b64 {%0, %1}, both; }"
-      : "=r"(low), "=r"(high)
-      : "r"(word), "r"(factor));
-  return (uint2)(low, high);
-#else
-  return as_uint2((ulong)word * factor);
-#endif
-}
-
 INLINE philox_t philox_batch(ulong key, ulong block, ulong spacing, ulong stream) {
   uint4 x = as_uint4((ulong2)(block, stream));
   UNROLL for (uint round = 0; round < 10; round++) {
     uint2 keys = philox_round_key(key, round);
-    uint2 first = philox_product(x.s0, PHILOX_M0), second = philox_product(x.s2, PHILOX_M1);
+    uint2 first = as_uint2(x.s0 * PHILOX_M0), second = as_uint2(x.s2 * PHILOX_M1);
     x = (uint4)(second.hi ^ x.s1 ^ keys.x, second.lo, first.hi ^ x.s3 ^ keys.y, first.lo);
   }
   return x;

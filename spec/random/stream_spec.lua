@@ -138,6 +138,20 @@ describe("the mapping from bits", function()
     end
   end)
 
+  it("gives the same normals and exponentials, to the documented tolerance, without inline PTX", function()
+    for _, dtype in ipairs(support.real_dtypes) do
+      for _, method in ipairs { "normal", "exponential" } do
+        local function draw()
+          return generator()[method](generator(), 1 << 22, { dtype = dtype }):eval()
+        end
+        local usual = draw()
+        support.tuned({ inline_ptx = false }, function()
+          assert.near(0, (draw() - usual):abs():max(), dtype == "float32" and 1e-5 or 1e-13)
+        end)
+      end
+    end
+  end)
+
   it("gives a bernoulli by comparing 63 bits", function()
     local longs = long_words(0, 500)
     same(list(500, function(i)
