@@ -43,6 +43,11 @@ static void scripts_cannot_leave_restricted_mode(opencl own) {
   RAISES(L, "load: reading a file is not allowed", "ca.load 'sound.wav'");
   RAISES(L, "tune: changing a device's settings is not allowed", "ca.tune { fuse = false }");
   RAISES(L, "'clblast' is not allowed", "ca.matmul({ 1.0 }, { 1.0 }, { engine = 'clblast' })");
+  RAISES(L, "'clfft' is not allowed", "ca.fft2({ { 1 } }, { engine = 'clfft' })");
+  RAISES(L, "OpenCL C is not allowed", "ca.kernel { name = 'k', source = 'kernel void k() {}' }");
+  RAISES(L, "loop is not allowed", "ca.parallel(1, function() end)");
+  RAISES(L, "loop is not allowed",
+         "ca.vectorize(function(x) while x > 0 do end return x end) { 1 }");
   RAISES(L, "writing a file is not allowed", "ca.save('a.npy', { 1 })");
   RUN(L, "local z = ca.array { { re = 1, im = 2 } }\n"
          "assert(getmetatable(z) == 'clarray.array' and z.__gc == nil)\n"

@@ -33,6 +33,7 @@ static int transform(lua_State *L) {
                 .inverse = ca_variant(L) & INVERSE,
                 .real = ca_variant(L) & REAL,
                 .by_clfft = ca_option_choice(L, 2, "engine", "templates, clfft")};
+  if (fft.by_clfft) ca_check_trusted(L, "the engine 'clfft'");
   if (fft.real && !fft.inverse && ca_dtype_kind(array->dtype) == CA_COMPLEX)
     ca_raise(L, "the array is %s: take its :real(), or use the complex transform",
              ca_dtype_name(array->dtype));
