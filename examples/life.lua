@@ -11,10 +11,10 @@ board[{ { 320, 322 }, { 320, 322 } }] = { { 0, 1, 1 }, { 1, 1, 0 }, { 0, 1, 0 } 
 ---@param j integer
 local function rule(i, j)
   local above, row, below = board[i > 1 and i - 1 or height], board[i], board[i < height and i + 1 or 1]
-  local left, right = j > 1 and j - 1 or width, j < width and j + 1 or 1
+  local cell, left, right = row[j], j > 1 and j - 1 or width, j < width and j + 1 or 1
   local neighbours = above[left] + above[j] + above[right] + row[left] + row[right]
     + below[left] + below[j] + below[right]
-  next_board[i][j] = neighbours == 3 or neighbours + row[j] == 3
+  next_board[i][j] = neighbours == 3 or neighbours + cell == 3
 end
 
 -- Each call reads the two variables anew, so swapping them is enough.

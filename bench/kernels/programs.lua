@@ -33,10 +33,10 @@ function programs.life(board, next_board)
   local height, width = #board, #board[1]
   return function(i, j)
     local above, row, below = board[i > 1 and i - 1 or height], board[i], board[i < height and i + 1 or 1]
-    local left, right = j > 1 and j - 1 or width, j < width and j + 1 or 1
+    local cell, left, right = row[j], j > 1 and j - 1 or width, j < width and j + 1 or 1
     local neighbours = above[left] + above[j] + above[right] + row[left] + row[right]
       + below[left] + below[j] + below[right]
-    next_board[i][j] = (neighbours == 3 or neighbours + row[j] == 3) and 1 or 0
+    next_board[i][j] = (neighbours == 3 or neighbours + cell == 3) and 1 or 0
   end
 end
 

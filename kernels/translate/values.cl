@@ -56,14 +56,17 @@ INLINE long LUA(bits)(LUA_VALUE a) {
   return a.tag != LUA_FLOAT ? a.i : a.f < 0x1p63f ? (long)a.f : (long)(ulong)a.f;
 }
 
-// From 1, or from the end, to from 0.
-INLINE long LUA(position)(long index, long length, lua_miss *miss) {
-  if (!LUA_RARELY((ulong)index - 1 >= (ulong)length)) return index - 1;
-  if (index < 0 && index >= -length) return index + length;
+// From 1, or from the end, to from 0. Without a branch, equal checks merge and leave their loops.
+INLINE long LUA(position)(long index, long length) {
+  return index < 0 ? index + length : index - 1;
+}
+
+INLINE bool LUA(misses)(long index, long length, lua_miss *miss) {
+  if (!LUA_RARELY((ulong)LUA(position)(index, length) >= (ulong)length)) return false;
   miss->happened = true;
   miss->index = index;
   miss->length = length;
-  return 0;
+  return true;
 }
 
 // Integers wrap, and dividing one by 0 gives 0.

@@ -170,7 +170,8 @@ describe("ca.vectorize", function()
   end)
 
   it("refuses what a device can't do before any build, by name and line", function()
-    local environment = setmetatable({ list = { 1, 2 }, a = ca.ones(2), z = ca.ones(2) * ca.complex(0, 1) }, { __index = _G })
+    local environment = { list = { 1, 2 }, a = ca.ones(2), z = ca.ones(2) * ca.complex(0, 1) }
+    setmetatable(environment, { __index = _G })
     local growth = support.counted(function()
       for body, message in pairs {
         ["return x .. 'a'"] = "a device can't concatenate strings",

@@ -43,16 +43,12 @@ static int step_into(ca_frame *frame, int r, int key) {
   ca_type row = frame->types[r];
   int c = row.which, axis = row.depth++, inner = frame->width - 3;
   int index = ca_need_integer(frame, key, 0, "index an array with");
-  ca_set(frame, inner, row, "LUA(integer)(LUA(position)(r%d.i, scope->c%d_length%d, &scope->miss))",
-         index, c, axis);
-  ca_label name = name_of(frame, c);
-  ca_fail_if(
-      frame, "scope->miss.happened",
-      array->shape.ndim == 1
-          ? ca_format("an index is out of range for '%s'", name.text).text
-          : ca_format("an index is out of range for axis %d of '%s'", axis + 1, name.text).text);
+  ca_label name = name_of(frame, c), pair = ca_format("r%d.i, scope->c%d_length%d", index, c, axis);
+  ca_label along = array->shape.ndim == 1 ? (ca_label){""} : ca_format("axis %d of ", axis + 1);
+  ca_fail_if(frame, ca_format("LUA(misses)(%s, &scope->miss)", pair.text).text,
+             ca_format("an index is out of range for %s'%s'", along.text, name.text).text);
   bool has_unit_stride = row.depth == array->shape.ndim && array->strides[axis] == 1;
-  ca_set(frame, inner, row, "LUA(integer)(r%d.i + r%d.i%s)", r, inner,
+  ca_set(frame, inner, row, "LUA(integer)(r%d.i + LUA(position)(%s)%s)", r, pair.text,
          has_unit_stride ? "" : ca_format(" * scope->c%d_stride%d", c, axis).text);
   return inner;
 }

@@ -9,14 +9,9 @@
 // OpenCL promises 1024 bytes of arguments, and a kernel has some of its own.
 enum { MOST_CAPTURED_ARGUMENTS = 100 };
 
-typedef struct owned {
-  ca_translation translation;
-  ca_arena scratch;
-} owned;
-
 static void destroy(ca_counted *counted) {
   ca_translation *translation = (ca_translation *)counted;
-  ca_arena_free(&((owned *)counted)->scratch);
+  ca_arena_free(&translation->scratch);
   ca_arena_free(&translation->arena);
   ca_text_free(&translation->functions);
   ca_text_free(&translation->failures);
@@ -25,7 +20,7 @@ static void destroy(ca_counted *counted) {
 }
 
 ca_translation *ca_translation_new(const ca_request *request) {
-  ca_translation *translation = calloc(1, sizeof(owned));
+  ca_translation *translation = calloc(1, sizeof *translation);
   if (!translation) return NULL;
   translation->counted = (ca_counted){1, destroy};
   translation->request = *request;
@@ -178,7 +173,7 @@ ca_status ca_translate(ca_runtime *runtime, ca_host *host, ca_translation *trans
                      "a compiled function takes no complex numbers: pass :real() and :imag()");
     arguments[a] = ca_plain(types[ca_dtype_kind(request->dtypes[a])]);
   }
-  ca_translator translator = {translation, host, .scratch = &((owned *)translation)->scratch};
+  ca_translator translator = {translation, host, .scratch = &translation->scratch};
   const ca_variant *variant = ca_variant_for(&translator, NULL, 0, arguments, request->count);
   ca_status status = variant && !translation->arena.failed
                          ? finish(runtime, host, translation, variant)

@@ -37,7 +37,7 @@ typedef struct ca_lanes_op {
 // Starts as {0} but for `counted`.
 typedef struct ca_translation {
   ca_counted counted;
-  ca_arena arena;
+  ca_arena arena, scratch; // the second is empty once the translation is made
   ca_request request;
   int capture_count;
   ca_capture captures[CA_MOST_CAPTURES];
