@@ -37,7 +37,9 @@ local RULES = {
     "for k = math.maxinteger - 2, math.huge do i = i ~ k if k < 0 then break end end",
     "do local n = 0 while n < 4 and $C do n = n + 1 $S end end",
     "do local n = 0 repeat n = n + 1 $S until n > 3 or $C end",
-    "do local u = $N v = u $S end", "if $C then return $N end",
+    "do local u = $N v = u $S end", "do local function inner(x) return $N end u = $N v = inner(v) end",
+    "do if $C then goto skip end u = $N ::skip:: end",
+    "if $C then return $N end",
   },
 }
 RULES.K, RULES.F, RULES.O = { leaves = INTEGERS }, { leaves = FLOATS }, { leaves = COMPARISONS }

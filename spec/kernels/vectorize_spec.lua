@@ -105,6 +105,29 @@ describe("ca.vectorize", function()
     same({ 1 + 2 + 1 + 599 }, pending[2] + pending[599])
   end)
 
+  it("calls inner functions, which see the latest values of outer locals", function()
+    local offset = 100
+    local function outer(x)
+      local scale, total = 2, 0
+      local function scaled(y)
+        return y * scale + offset
+      end
+      local function twice(y)
+        return scaled(y) + (function()
+          return scaled(x) + math.abs(y)
+        end)()
+      end
+      for k = 1, 3 do
+        local function bumped()
+          return twice(k) - k
+        end
+        total, scale = total + bumped(), scale + 0.5
+      end
+      return total
+    end
+    same({ outer(1), outer(-7) }, ca.vectorize(outer) { 1, -7 })
+  end)
+
   it("has Lua's math", function()
     local values = { 0.1, 0.5, 0.9 }
     local function everything(x)
@@ -182,7 +205,9 @@ describe("ca.vectorize", function()
         ["return coroutine.yield(x)"] = "'coroutine.yield' is a C function",
         ["return math.random()"] = "'math.random' is a C function",
         ["for _ in f do end"] = "a device can't run a generic 'for'",
-        ["return (function() return x end)()"] = "a device can't make a function",
+        ["return math.abs(function() return x end)"] = "a device can't pass an inner function",
+        ["local function g(n) return g(n) end return g(x)"] = "an inner function uses recursion",
+        ["local g do local y = x g = function() return y end end return g()"] = "attempt to call a table, array or",
         ["f = x return x"] = "a device can't assign to a captured variable",
         ["total = x return x"] = "a device can't assign to a global",
         ["return x + missing"] = "attempt to perform arithmetic on 'missing', which is nil",

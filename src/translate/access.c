@@ -13,14 +13,6 @@ static ca_label name_of(const ca_frame *frame, int capture) {
   return ca_capture_name(frame->translator->translation, capture);
 }
 
-static int upvalue_at(ca_frame *frame, int number) {
-  const ca_prototype *prototype = frame->prototype;
-  if (number >= prototype->upvalue_count)
-    ca_refuse_here(frame, "the bytecode uses more upvalues than it has");
-  const char *name = prototype->upvalue_names ? prototype->upvalue_names[number] : NULL;
-  return ca_capture_at(frame, (ca_path){CA_UPVALUE, frame->variant->function, number, name});
-}
-
 // Makes the array in register `r` an argument of the kernel.
 static const ca_array *use_array(ca_frame *frame, int r) {
   ca_type type = frame->types[r];
@@ -94,8 +86,7 @@ static void read_by_register(ca_frame *frame, int r, int key) {
 void ca_translate_read(ca_frame *frame) {
   ca_instruction at = frame->at;
   int r = at.op == OP_GETUPVAL ? at.a : at.op == OP_GETTABUP ? frame->width - 2 : at.b;
-  if (at.op == OP_GETUPVAL || at.op == OP_GETTABUP)
-    ca_set_captured(frame, r, upvalue_at(frame, at.b));
+  if (at.op == OP_GETUPVAL || at.op == OP_GETTABUP) ca_set_upvalue(frame, r, at.b);
   if (at.op == OP_GETUPVAL) return;
   int capture = ca_need_object(frame, r, "index");
   if (at.op == OP_SELF) ca_move(frame, at.a + 1, r);

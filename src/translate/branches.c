@@ -1,6 +1,12 @@
 // Tests and numeric loops. A test skips the jump after it unless its outcome equals its k.
 #include "translate/translator.h"
 
+static ca_type narrowed(ca_type type, int may) {
+  if (type.may & ~may & (CA_MAY_OBJECT | CA_MAY_STRING)) return ca_plain(may);
+  type.may = may;
+  return type;
+}
+
 // Register `r` holds only `when_true` if the condition holds, and `when_false` if not. A way that
 // it cannot take is left out, with whatever it would have refused.
 static void branch(ca_frame *frame, const char *condition, int r, int when_true, int when_false) {
@@ -8,11 +14,11 @@ static void branch(ca_frame *frame, const char *condition, int r, int when_true,
   bool k = frame->at.k;
   int skipping = type.may & (k ? when_false : when_true);
   int going_on = type.may & (k ? when_true : when_false);
-  frame->types[r].may = skipping;
+  frame->types[r] = narrowed(type, skipping);
   if (skipping)
     ca_jump(frame, frame->pc + 2,
             going_on ? ca_format("%s(%s)", k ? "!" : "", condition).text : NULL);
-  frame->types[r].may = going_on;
+  frame->types[r] = narrowed(type, going_on);
   if (going_on && frame->at.op == OP_TESTSET) ca_move(frame, frame->at.a, r);
   if (going_on) ca_go_on(frame);
 }

@@ -84,8 +84,9 @@ static void read_names(reader *reader, ca_prototype *prototype) {
 }
 
 // Lua's own loader has bounded the nesting.
-static void read_function(reader *reader, ca_prototype *prototype) {
-  *prototype = (ca_prototype){.source = read_string(reader)};
+static void read_function(reader *reader, const char *outer_source, ca_prototype *prototype) {
+  const char *source = read_string(reader);
+  *prototype = (ca_prototype){.source = source ? source : outer_source};
   prototype->first_line = read_number(reader);
   read_number(reader); // the last line
   prototype->parameter_count = read_byte(reader);
@@ -96,13 +97,14 @@ static void read_function(reader *reader, ca_prototype *prototype) {
   prototype->constants = read_list(reader, &prototype->constant_count, sizeof(ca_constant));
   for (int k = 0; k < prototype->constant_count; k++)
     read_constant(reader, &prototype->constants[k]);
-  prototype->upvalue_count = read_number(reader);
-  skip(reader, (size_t)3 * prototype->upvalue_count);
-  ca_prototype inner;
-  for (int functions = read_number(reader); functions > 0; functions--)
-    read_function(reader, &inner);
+  prototype->upvalues = read_list(reader, &prototype->upvalue_count, sizeof(ca_upvalue));
+  read_into(reader, prototype->upvalues, prototype->upvalue_count * sizeof(ca_upvalue));
+  prototype->inner = read_list(reader, &prototype->inner_count, sizeof *prototype);
+  for (int f = 0; f < prototype->inner_count; f++)
+    read_function(reader, prototype->source, &prototype->inner[f]);
   read_lines(reader, prototype);
   read_names(reader, prototype);
+  reader->failed |= prototype->code_count == 0;
 }
 
 bool ca_read_bytecode(ca_arena *arena, const char *bytes, size_t size, ca_prototype *prototype) {
@@ -112,8 +114,8 @@ bool ca_read_bytecode(ca_arena *arena, const char *bytes, size_t size, ca_protot
   const char *given = skip(&reader, sizeof header - 1);
   if (!given || memcmp(given, header, sizeof header - 1) != 0) return false;
   skip(&reader, 8 + 8 + 1); // a sample of each kind of number, and the count of upvalues
-  read_function(&reader, prototype);
-  return !reader.failed && !arena->failed && prototype->code_count > 0;
+  read_function(&reader, NULL, prototype);
+  return !reader.failed && !arena->failed;
 }
 
 ca_instruction ca_decode(uint32_t word) {

@@ -41,11 +41,18 @@ typedef struct ca_constant {
   const char *string;
 } ca_constant;
 
+// A register of the enclosing function, or one of its upvalues.
+typedef struct ca_upvalue {
+  uint8_t is_local, index, kind;
+} ca_upvalue;
+
 typedef struct ca_prototype {
   int first_line, parameter_count, register_count;
-  int code_count, constant_count, upvalue_count;
+  int code_count, constant_count, upvalue_count, inner_count;
   uint32_t *code;
   ca_constant *constants;
+  ca_upvalue *upvalues;
+  struct ca_prototype *inner;
   // These are NULL without debug information.
   const char *source;
   int *lines;

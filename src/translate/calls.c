@@ -16,15 +16,26 @@ static void check_depth(ca_frame *frame, int function) {
     ca_refuse_here(frame, "calls are nested more than %d deep", MOST_CALL_DEPTH);
 }
 
-static void refuse_strings(ca_frame *frame, int first, int count, const char *action) {
-  for (int r = first; r < first + count; r++)
+// Strings and inner functions mean something only in their own frame.
+static void check_movable(ca_frame *frame, int first, int count, const char *action) {
+  for (int r = first; r < first + count; r++) {
     if (ca_type_at(frame, r).may & CA_MAY_STRING) ca_need_number(frame, r, action);
+    if (ca_is_inner(frame, frame->types[r]))
+      ca_refuse_here(frame, "a device can't %s an inner function (a closure): define it outside",
+                     action);
+  }
+}
+
+static void write_input(ca_frame *frame, int r) {
+  ca_write(frame, "%s, ", r == CA_UNKNOWN ? "LUA(nil)()" : ca_format("r%d", r).text);
 }
 
 static int call_function(ca_frame *frame, int function, int r, int count) {
   check_depth(frame, function);
+  ca_inherited inherited;
+  ca_list_inherited(frame, r, &inherited);
   const ca_variant *callee =
-      ca_variant_for(frame->translator, frame, function, frame->types + r + 1, count);
+      ca_variant_for(frame->translator, frame, function, frame->types + r + 1, count, &inherited);
   if (!callee || callee->refusal) {
     snprintf(frame->refusal, sizeof frame->refusal, "%s", callee ? callee->refusal : "no memory");
     longjmp(frame->on_refusal, 1);
@@ -32,9 +43,9 @@ static int call_function(ca_frame *frame, int function, int r, int count) {
   if (frame->writing && (frame->variant->cost += callee->cost) > MOST_INLINED_COST)
     ca_refuse_here(frame, "the function is too large to compile");
   ca_write(frame, "  {\n  LUA_VALUE given[] = {");
-  for (int p = 0; p < frame->translator->translation->captures[function].prototype->parameter_count;
-       p++)
-    ca_write(frame, "%s, ", p < count ? ca_format("r%d", r + 1 + p).text : "LUA(nil)()");
+  for (int p = 0; p < callee->input_count - inherited.count; p++)
+    write_input(frame, p < count ? r + 1 + p : CA_UNKNOWN);
+  for (int i = 0; i < inherited.count; i++) write_input(frame, inherited.registers[i]);
   ca_write(frame, "LUA(nil)()}, taken[%d];\n  LUA_CALL(f%d, given, taken);\n",
            callee->result_count + 1, callee->number);
   for (int v = 0; v < callee->result_count; v++)
@@ -48,7 +59,7 @@ static void give_back(ca_frame *frame, int first, int count) {
   ca_variant *variant = frame->variant;
   if (count > CA_MOST_VALUES)
     ca_refuse_here(frame, "a function can return at most %d values", CA_MOST_VALUES);
-  refuse_strings(frame, first, count, "return");
+  check_movable(frame, first, count, "return");
   variant->result_count = (int)ca_max(variant->result_count, count);
   for (int v = 0; v < CA_MOST_VALUES; v++) {
     ca_type type = v < count ? frame->types[first + v] : ca_plain(CA_MAY_NIL);
@@ -72,7 +83,7 @@ void ca_translate_call(ca_frame *frame) {
   if (found->kind != CA_FOUND_FUNCTION && found->kind != CA_FOUND_MATH)
     ca_refuse_here(frame, "attempt to call '%s', which is not a function",
                    ca_capture_name(frame->translator->translation, function).text);
-  refuse_strings(frame, r + 1, count, "pass");
+  check_movable(frame, r + 1, count, "pass");
   int results = found->kind == CA_FOUND_MATH ? ca_call_math(frame, found->math, r, count)
                                              : call_function(frame, function, r, count);
   if (at.op == OP_TAILCALL) {

@@ -30,7 +30,10 @@ static ca_hash traits_of(const ca_found *found, const ca_path *path) {
 }
 
 static ca_capture look(ca_host *host, int capture, const ca_path *path) {
-  host->look(host, capture, path);
+  if (path->step == CA_INNER)
+    host->found[capture] = (ca_found){CA_FOUND_FUNCTION, .bytecode = {"", 0}};
+  else
+    host->look(host, capture, path);
   const ca_found *found = &host->found[capture];
   int original = found->identity ? 0 : capture;
   while (host->found[original].identity != found->identity) original++;
@@ -68,6 +71,7 @@ int ca_capture_at(ca_frame *frame, ca_path path) {
 ca_label ca_capture_name(const ca_translation *translation, int capture) {
   const ca_path *path = &translation->captures[capture].path;
   if (path->step == CA_ITSELF) return ca_format("the function");
+  if (path->step == CA_INNER) return ca_format("an inner function");
   if (path->step == CA_UPVALUE)
     return path->name ? ca_format("%s", path->name)
                       : ca_format("upvalue %d", (int)path->number + 1);

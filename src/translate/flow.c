@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_INSTRUCTIONS = 1 << 15, MOST_VARIANTS = 1024 };
+enum { MOST_INSTRUCTIONS = 1 << 15, MOST_VARIANTS = 1024, MOST_TYPES = 1 << 24 };
 
 // What is known on arriving at an instruction.
 typedef struct ca_point {
@@ -63,12 +63,19 @@ static bool interpret(ca_frame *frame, int pc) {
   return true;
 }
 
+static int register_of_input(const ca_frame *frame, int input) {
+  int parameters = frame->prototype->parameter_count;
+  return input < parameters ? input : frame->first_inherited + input - parameters;
+}
+
 static void infer(ca_frame *frame) {
   point *start = frame->points;
   start->reached = start->changed = true;
-  for (int r = 0; r < frame->width; r++)
-    start->types[r] = r < frame->prototype->parameter_count ? frame->variant->parameters[r]
-                                                            : ca_plain(CA_MAY_NIL);
+  for (int r = 0; r < frame->width; r++) start->types[r] = ca_plain(CA_MAY_NIL);
+  for (int i = 0; i < frame->variant->input_count; i++) {
+    start->types[register_of_input(frame, i)] = frame->variant->inputs[i];
+    frame->declared[register_of_input(frame, i)] = true;
+  }
   while (frame->first_changed < frame->prototype->code_count) {
     int pc = frame->first_changed++;
     if (!frame->points[pc].changed) continue;
@@ -81,10 +88,9 @@ static bool write_function(ca_frame *frame) {
   frame->writing = true;
   ca_write(frame, "LUA_FUNCTION(f%d) {\n", frame->variant->number);
   for (int r = 0; r < frame->width; r++)
-    if (r < frame->prototype->parameter_count)
-      ca_write(frame, "  LUA_VALUE r%d = in[%d];\n", r, r);
-    else if (frame->declared[r])
-      ca_write(frame, "  LUA_VALUE r%d = LUA(nil)();\n", r);
+    if (frame->declared[r]) ca_write(frame, "  LUA_VALUE r%d = LUA(nil)();\n", r);
+  for (int i = 0; i < frame->variant->input_count; i++)
+    ca_write(frame, "  r%d = in[%d];\n", register_of_input(frame, i), i);
   for (int pc = 0; pc < frame->prototype->code_count; pc++) {
     if (!frame->points[pc].reached) continue;
     if (frame->points[pc].jumped_to) ca_write(frame, "at%d:;\n", pc);
@@ -109,7 +115,9 @@ static bool make_points(ca_frame *frame) {
 static void translate(ca_frame *frame) {
   ca_translator *translator = frame->translator;
   ca_text *functions = &translator->translation->functions;
-  if (frame->prototype->code_count > MOST_INSTRUCTIONS || frame->variant->number > MOST_VARIANTS) {
+  translator->type_count += (int64_t)frame->prototype->code_count * frame->width;
+  if (frame->prototype->code_count > MOST_INSTRUCTIONS || translator->type_count > MOST_TYPES ||
+      frame->variant->number > MOST_VARIANTS) {
     frame->variant->refusal = "the function is too large to compile";
     return;
   }
@@ -134,27 +142,41 @@ static const ca_prototype *prototype_of(ca_translator *translator, int function)
   return capture->prototype;
 }
 
-const ca_variant *ca_variant_for(ca_translator *translator, const ca_frame *caller, int function,
-                                 const ca_type *arguments, int count) {
-  static const ca_variant unreadable = {.refusal = "the bytecode is not that of a 64-bit Lua 5.4"};
-  const ca_prototype *prototype = prototype_of(translator, function);
-  if (!prototype) return translator->translation->arena.failed ? NULL : &unreadable;
-  ca_type parameters[CA_MOST_REGISTERS];
-  size_t size = prototype->parameter_count * sizeof *parameters;
-  for (int p = 0; p < prototype->parameter_count; p++)
-    parameters[p] = p < count ? arguments[p] : ca_plain(CA_MAY_NIL);
-  for (const ca_variant *known = translator->variants; known; known = known->next)
-    if (known->function == function && memcmp(known->parameters, parameters, size) == 0)
-      return known;
+static const ca_variant *add_variant(ca_translator *translator, const ca_frame *caller,
+                                     ca_variant wanted) {
+  const ca_prototype *prototype = translator->translation->captures[wanted.function].prototype;
+  size_t size = wanted.input_count * sizeof(ca_type);
   ca_variant *variant = ca_arena_take(translator->scratch, 1, sizeof *variant + size);
   ca_frame *frame = ca_arena_take(translator->scratch, 1, sizeof *frame);
   if (!variant || !frame) return NULL;
-  *variant = (ca_variant){translator->variants, translator->variant_count++, function,
-                          .parameters = memcpy(variant + 1, parameters, size)};
+  *variant = wanted;
+  variant->inputs = memcpy(variant + 1, wanted.inputs, size);
+  variant->number = translator->variant_count++;
+  variant->next = translator->variants;
   translator->variants = variant;
-  int registers = (int)ca_max(prototype->register_count, prototype->parameter_count);
-  *frame = (ca_frame){translator, caller, variant, prototype,
-                      .width = registers + CA_MOST_VALUES + CA_SPARE_REGISTERS};
+  int own = (int)ca_max(prototype->register_count, prototype->parameter_count) + CA_MOST_VALUES;
+  int inherited = wanted.input_count - prototype->parameter_count;
+  *frame = (ca_frame){translator, caller, variant,
+                      prototype,  own,    .width = own + inherited + CA_SPARE_REGISTERS};
   translate(frame);
   return translator->scratch->failed ? NULL : variant;
+}
+
+const ca_variant *ca_variant_for(ca_translator *translator, const ca_frame *caller, int function,
+                                 const ca_type *arguments, int count,
+                                 const ca_inherited *inherited) {
+  static const ca_variant unreadable = {.refusal = "the bytecode is not that of a 64-bit Lua 5.4"};
+  const ca_prototype *prototype = prototype_of(translator, function);
+  if (!prototype) return translator->translation->arena.failed ? NULL : &unreadable;
+  ca_type inputs[CA_MOST_REGISTERS];
+  int total = 0;
+  for (; total < prototype->parameter_count; total++)
+    inputs[total] = total < count ? arguments[total] : ca_plain(CA_MAY_NIL);
+  for (int i = 0; i < inherited->count; i++) inputs[total++] = inherited->types[i];
+  for (const ca_variant *known = translator->variants; known; known = known->next)
+    if (known->function == function && known->input_count == total &&
+        memcmp(known->inputs, inputs, total * sizeof *inputs) == 0)
+      return known;
+  return add_variant(translator, caller,
+                     (ca_variant){.function = function, .inputs = inputs, .input_count = total});
 }

@@ -10,9 +10,16 @@ enum { CA_MOST_CAPTURES = 256 };
 
 // One step from a value that was found before. Capture 0 is the function itself.
 typedef struct ca_path {
-  enum { CA_ITSELF, CA_UPVALUE, CA_FIELD, CA_ELEMENT, CA_LENGTH } step;
+  enum {
+    CA_ITSELF,
+    CA_UPVALUE,
+    CA_FIELD,
+    CA_ELEMENT,
+    CA_LENGTH,
+    CA_INNER
+  } step; // a host never sees the last
   int parent;
-  int64_t number;   // of an upvalue, from 0, or of an element
+  int64_t number;   // of an upvalue or an inner function, from 0, or of an element
   const char *name; // of a field; of an upvalue, if it is known
 } ca_path;
 

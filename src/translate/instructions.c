@@ -11,7 +11,6 @@ static const char *const refusals[OP_EXTRAARG + 1] = {
     [OP_TFORPREP] = "run a generic 'for': use a numeric one",
     [OP_TFORCALL] = "run a generic 'for'",
     [OP_TFORLOOP] = "run a generic 'for'",
-    [OP_CLOSURE] = "make a function (a closure): define it outside",
     [OP_VARARG] = "take variable arguments (...): name them",
 };
 
@@ -59,7 +58,9 @@ void ca_translate_instruction(ca_frame *frame) {
   case OP_ADDI ... OP_SHR: ca_translate_arithmetic(frame); break;
   case OP_UNM ... OP_NOT: ca_translate_unary(frame); break;
   case OP_LEN: ca_translate_length(frame); break;
-  default: break; // the rest serve metamethods, closures and varargs
+  case OP_CLOSURE: ca_translate_closure(frame); break;
+  case OP_CLOSE: ca_translate_close(frame); break;
+  default: break; // the rest serve metamethods and varargs
   }
   frame->top = 0;
   ca_go_on(frame);

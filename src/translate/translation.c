@@ -174,7 +174,8 @@ ca_status ca_translate(ca_runtime *runtime, ca_host *host, ca_translation *trans
     arguments[a] = ca_plain(types[ca_dtype_kind(request->dtypes[a])]);
   }
   ca_translator translator = {translation, host, .scratch = &translation->scratch};
-  const ca_variant *variant = ca_variant_for(&translator, NULL, 0, arguments, request->count);
+  const ca_variant *variant =
+      ca_variant_for(&translator, NULL, 0, arguments, request->count, &(ca_inherited){0});
   ca_status status = variant && !translation->arena.failed
                          ? finish(runtime, host, translation, variant)
                          : CA_NO_HOST_MEMORY(runtime);

@@ -26,23 +26,31 @@ enum {
   CA_MAY_NUMBER = CA_MAY_INTEGER | CA_MAY_FLOAT,
 };
 
-enum { CA_UNKNOWN = -1, CA_MOST_VALUES = 16, CA_SPARE_REGISTERS = 3, CA_MOST_REGISTERS = 288 };
+enum { CA_UNKNOWN = -1, CA_MOST_VALUES = 16, CA_MOST_INHERITED = 64, CA_SPARE_REGISTERS = 3 };
+// A frame has Lua's registers, room for a call's results past them, and then those two kinds.
+enum { CA_MOST_REGISTERS = 256 + CA_MOST_VALUES + CA_MOST_INHERITED + CA_SPARE_REGISTERS };
 
 typedef struct ca_type {
   uint8_t may;
-  uint8_t depth; // the axes of an array that are indexed already
+  uint8_t depth; // the axes of an array that are indexed already; see also closures.c
   int16_t which; // the capture of an object or of a nil, a string's constant, or CA_UNKNOWN
 } ca_type;
 
 static inline ca_type ca_plain(int may) { return (ca_type){may, 0, CA_UNKNOWN}; }
 static inline bool ca_only(int may, int allowed) { return !(may & ~allowed); }
 
+// The outer variables that an inner function sees, and where its caller has them.
+typedef struct ca_inherited {
+  int count, registers[CA_MOST_INHERITED];
+  ca_type types[CA_MOST_INHERITED];
+} ca_inherited;
+
 // A function for one list of argument types.
 typedef struct ca_variant {
   struct ca_variant *next;
-  int number, function; // the second is a capture
-  ca_type *parameters, results[CA_MOST_VALUES];
-  int result_count, cost;
+  int number, function;                     // the second is a capture
+  ca_type *inputs, results[CA_MOST_VALUES]; // the parameters, and then what it inherits
+  int input_count, result_count, cost;
   const char *refusal;
 } ca_variant;
 
@@ -52,6 +60,7 @@ typedef struct ca_translator {
   ca_arena *scratch;
   ca_variant *variants;
   int variant_count;
+  int64_t type_count; // of all frames, which bounds the work
 } ca_translator;
 
 // A variant that is being translated.
@@ -60,7 +69,7 @@ typedef struct ca_frame {
   const struct ca_frame *caller;
   ca_variant *variant;
   const ca_prototype *prototype;
-  int width; // registers, of which the last few are spare
+  int first_inherited, width;
   struct ca_point *points;
   bool writing, declared[CA_MOST_REGISTERS];
   int pc, first_changed;
@@ -76,7 +85,8 @@ typedef struct ca_frame {
 // flow.c
 // Translates a function unless that is done. NULL if memory ran out; `caller` may be NULL.
 const ca_variant *ca_variant_for(ca_translator *translator, const ca_frame *caller, int function,
-                                 const ca_type *arguments, int count);
+                                 const ca_type *arguments, int count,
+                                 const ca_inherited *inherited);
 void ca_go_on(ca_frame *frame);
 // Jumps if the C `condition` holds, or always if that is NULL.
 void ca_jump(ca_frame *frame, int target, const char *condition);
@@ -111,12 +121,20 @@ int ca_capture_at(ca_frame *frame, ca_path path);
 void ca_set_captured(ca_frame *frame, int r, int capture);
 ca_label ca_capture_name(const ca_translation *translation, int capture);
 
+// closures.c
+bool ca_is_inner(const ca_frame *frame, ca_type type);
+void ca_set_upvalue(ca_frame *frame, int r, int number);
+// For a call of the function in register `r`.
+void ca_list_inherited(ca_frame *frame, int r, ca_inherited *inherited);
+
 // Each of these translates the frame's instruction, but for going on to the next.
 void ca_translate_arithmetic(ca_frame *frame); // arithmetic.c
 void ca_translate_unary(ca_frame *frame);
 void ca_translate_read(ca_frame *frame); // access.c
 void ca_translate_write(ca_frame *frame);
 void ca_translate_length(ca_frame *frame);
+void ca_translate_closure(ca_frame *frame); // closures.c
+void ca_translate_close(ca_frame *frame);
 // And these say where it goes, too.
 void ca_translate_comparison(ca_frame *frame); // branches.c
 void ca_translate_test(ca_frame *frame);
