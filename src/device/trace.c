@@ -5,25 +5,24 @@
 
 #include <stdlib.h>
 
-static ca_traced *add_record(ca_trace *trace, const ca_kernel *kernel, ca_hash key) {
+// A new record has no name yet.
+static ca_traced *record_of(ca_trace *trace, ca_hash key) {
+  for (int k = 0; k < trace->count; k++)
+    if (ca_hash_equal(trace->kernels[k].key, key)) return &trace->kernels[k];
   ca_traced *kernels = realloc(trace->kernels, (trace->count + 1) * sizeof *kernels);
   if (!kernels) return NULL;
   trace->kernels = kernels;
-  ca_traced *record = &kernels[trace->count++];
-  *record = (ca_traced){.key = key};
+  kernels[trace->count] = (ca_traced){.key = key};
+  return &kernels[trace->count++];
+}
+
+static void describe(const ca_trace *trace, const ca_kernel *kernel, ca_traced *record) {
   ca_text_add(&record->name, kernel->template);
   trace->describe(kernel, &record->work);
   ca_source source = {.find_include = ca_embedded_find};
   if (ca_kernel_render(kernel, &source, &record->source))
     ca_text_add(&record->source, ca_text_string(&source.text));
   ca_source_free(&source);
-  return record;
-}
-
-static ca_traced *record_of(ca_trace *trace, const ca_kernel *kernel, ca_hash key) {
-  for (int k = 0; k < trace->count; k++)
-    if (ca_hash_equal(trace->kernels[k].key, key)) return &trace->kernels[k];
-  return add_record(trace, kernel, key);
 }
 
 static cl_int open_queue(ca_trace *trace, ca_device *device) {
@@ -48,24 +47,41 @@ static cl_int wait_and_time(cl_event event, int64_t *nanoseconds) {
   return code;
 }
 
-ca_status ca_trace_launch(const ca_kernel *kernel, ca_hash key, cl_kernel compiled,
-                          int64_t groups) {
-  ca_device *device = kernel->device;
+static ca_status run_timed(ca_device *device, ca_traced *record, cl_kernel compiled,
+                           const ca_range *range) {
   ca_trace *trace = device->runtime->trace;
-  ca_traced *record = record_of(trace, kernel, key);
-  if (!record) return CA_NO_HOST_MEMORY(device->runtime);
   CA_TRY(ca_device_sync(device));
-  size_t local = kernel->group, global = groups * local;
   cl_event event = NULL;
   cl_int code = open_queue(trace, device);
   if (code == CL_SUCCESS)
-    code =
-        clEnqueueNDRangeKernel(trace->queue, compiled, 1, NULL, &global, &local, 0, NULL, &event);
+    code = clEnqueueNDRangeKernel(trace->queue, compiled, range->axes, range->first, range->count,
+                                  range->group, 0, NULL, &event);
   if (code == CL_SUCCESS) code = wait_and_time(event, &record->nanoseconds);
   device->runtime->stats.launches++;
   record->launches++;
-  for (int a = 0; a < kernel->argument_count; a++) record->bytes += kernel->arguments[a].traffic;
   return ca_check_cl(device->runtime, code, "launch a kernel");
+}
+
+ca_status ca_trace_launch(const ca_kernel *kernel, ca_hash key, cl_kernel compiled,
+                          int64_t groups) {
+  ca_runtime *runtime = kernel->device->runtime;
+  ca_traced *record = record_of(runtime->trace, key);
+  if (!record) return CA_NO_HOST_MEMORY(runtime);
+  if (!record->name.length) describe(runtime->trace, kernel, record);
+  for (int a = 0; a < kernel->argument_count; a++) record->bytes += kernel->arguments[a].traffic;
+  ca_range range = {1, .count = {groups * kernel->group}, .group = {kernel->group}};
+  return run_timed(kernel->device, record, compiled, &range);
+}
+
+ca_status ca_trace_range(ca_device *device, const ca_source *source, ca_hash key,
+                         cl_kernel compiled, const ca_range *range) {
+  ca_traced *record = record_of(device->runtime->trace, key);
+  if (!record) return CA_NO_HOST_MEMORY(device->runtime);
+  if (!record->name.length) {
+    ca_text_add(&record->name, source->entry);
+    ca_text_add(&record->source, ca_text_string(&source->text));
+  }
+  return run_timed(device, record, compiled, range);
 }
 
 void ca_trace_free(ca_trace *trace) {

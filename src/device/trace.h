@@ -23,6 +23,15 @@ typedef struct ca_trace {
 
 // Runs a kernel whose arguments are set, after the work before it, and waits for it.
 ca_status ca_trace_launch(const ca_kernel *kernel, ca_hash key, cl_kernel compiled, int64_t groups);
+
+typedef struct ca_range {
+  int axes;
+  size_t first[3], count[3], group[3];
+} ca_range;
+
+// The same for a user's own kernel, whose bytes are not known.
+ca_status ca_trace_range(ca_device *device, const ca_source *source, ca_hash key,
+                         cl_kernel compiled, const ca_range *range);
 void ca_trace_free(ca_trace *trace);
 
 #endif

@@ -18,6 +18,7 @@ static void describe_step(const ca_step *step, ca_text *text) {
   case CA_STEP_CALL:
     ca_text_printf(text, "%s%s", comma, ((const ca_element_op *)step->subject)->name);
     break;
+  case CA_STEP_MADE_CALL: ca_text_printf(text, "%sa Lua function", comma); break;
   default: break;
   }
 }

@@ -1,6 +1,7 @@
 #include "ops/custom/grid.h"
 
 #include "device/runtime.h"
+#include "device/trace.h"
 
 #include <inttypes.h>
 
@@ -62,26 +63,34 @@ ca_status ca_grid_group(const ca_raw_kernel *kernel, const ca_raw_call *call, cl
 }
 
 // Along each axis in `rests`, the part takes what is left after the whole groups, an item a group.
-static ca_status launch_part(ca_device *device, cl_kernel compiled, const ca_shape *global,
-                             const ca_shape *group, int rests) {
-  size_t first[3], count[3], local[3];
+static bool find_part(const ca_shape *global, const ca_shape *group, int rests, ca_range *part) {
+  part->axes = global->ndim;
   for (int axis = 0; axis < global->ndim; axis++) {
     size_t rest = global->dims[axis] % group->dims[axis], whole = global->dims[axis] - rest;
     bool takes_rest = rests >> axis & 1;
-    first[axis] = takes_rest ? whole : 0;
-    count[axis] = takes_rest ? rest : whole;
-    local[axis] = takes_rest ? 1 : group->dims[axis];
-    if (count[axis] == 0) return CA_OK;
+    part->first[axis] = takes_rest ? whole : 0;
+    part->count[axis] = takes_rest ? rest : whole;
+    part->group[axis] = takes_rest ? 1 : group->dims[axis];
+    if (part->count[axis] == 0) return false;
   }
+  return true;
+}
+
+static ca_status launch_part(ca_device *device, cl_kernel compiled, const ca_range *part) {
   device->runtime->stats.launches++;
-  cl_int code = clEnqueueNDRangeKernel(device->queue, compiled, global->ndim, first, count, local,
-                                       0, NULL, NULL);
+  cl_int code = clEnqueueNDRangeKernel(device->queue, compiled, part->axes, part->first,
+                                       part->count, part->group, 0, NULL, NULL);
   return ca_device_enqueued(device, code, "launch a kernel");
 }
 
-ca_status ca_grid_launch(ca_device *device, cl_kernel compiled, const ca_shape *global,
+ca_status ca_grid_launch(const ca_raw_kernel *kernel, const ca_raw_call *call, cl_kernel compiled,
                          const ca_shape *group) {
-  for (int rests = 0; rests < 1 << global->ndim; rests++)
-    CA_TRY(launch_part(device, compiled, global, group, rests));
+  ca_device *device = call->device;
+  ca_range part;
+  for (int rests = 0; rests < 1 << call->global.ndim; rests++)
+    if (find_part(&call->global, group, rests, &part))
+      CA_TRY(device->runtime->trace
+                 ? ca_trace_range(device, &kernel->source, kernel->key, compiled, &part)
+                 : launch_part(device, compiled, &part));
   return CA_OK;
 }

@@ -7,7 +7,7 @@
 // Checks the call's group against the kernel and the device, or chooses one.
 ca_status ca_grid_group(const ca_raw_kernel *kernel, const ca_raw_call *call, cl_kernel compiled,
                         ca_shape *group);
-ca_status ca_grid_launch(ca_device *device, cl_kernel compiled, const ca_shape *global,
+ca_status ca_grid_launch(const ca_raw_kernel *kernel, const ca_raw_call *call, cl_kernel compiled,
                          const ca_shape *group);
 
 #endif

@@ -1,6 +1,7 @@
 #include "ops/custom/raw.h"
 
 #include "device/kernel.h"
+#include "device/loan.h"
 #include "device/program.h"
 #include "fuse/evaluate.h"
 #include "fuse/write.h"
@@ -125,6 +126,7 @@ static ca_status set_arguments(const ca_raw_kernel *kernel, const ca_raw_call *c
     const ca_raw_argument *argument = &call->arguments[p];
     const ca_parameter *parameter = &kernel->signature.parameters[p];
     const ca_buffer *buffer = argument->array ? ca_array_buffer(&staged[p]) : NULL;
+    if (buffer) CA_TRY(ca_check_available(buffer));
     cl_mem memory = buffer ? buffer->memory : NULL;
     cl_int code = argument->array ? clSetKernelArg(compiled, p, sizeof(cl_mem), &memory)
                                   : clSetKernelArg(compiled, p, argument->size, argument->bytes);
@@ -158,7 +160,7 @@ static ca_status run_staged(const ca_raw_kernel *kernel, const ca_raw_call *call
   CA_TRY(ca_grid_group(kernel, call, compiled, &group));
   CA_TRY(set_arguments(kernel, call, staged, compiled));
   CA_TRY(check_local_memory(device, compiled));
-  ca_status status = ca_grid_launch(device, compiled, &call->global, &group);
+  ca_status status = ca_grid_launch(kernel, call, compiled, &group);
   for (int p = 0; p < kernel->signature.count && status == CA_OK; p++)
     if (is_written(kernel, call, p) && needs_copy(call->arguments[p].array))
       status = ca_assign(call->arguments[p].array, &staged[p]);
