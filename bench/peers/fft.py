@@ -22,7 +22,7 @@ def planned_fftw(pyfftw):
     def transform(name, x):
         if name not in plans:
             pyfftw.config.PLANNER_EFFORT = "FFTW_MEASURE" if x.shape[-1] < 1 << 16 else "FFTW_ESTIMATE"
-            plans[name] = getattr(pyfftw.builders, name)(x.copy(), threads=CORES, auto_align_input=False)
+            plans[name] = getattr(pyfftw.builders, name)(pyfftw.byte_align(x.copy()), threads=CORES)
         return plans[name](x)
 
     return SimpleNamespace(**{name: partial(transform, name) for name in TRANSFORMS})
@@ -33,7 +33,7 @@ def peers(job, compiled=False):
     names = ("cupy", "torch", "jax") + (("torch.compile",) if compiled else ())
     return {
         "scipy": Planned(lambda _, *inputs: partial(job, threaded_scipy(), *inputs)),
-        "fftw": Planned(lambda pyfftw, *inputs: partial(job, planned_fftw(pyfftw), *inputs)),
+        "fftw": Planned(lambda pyfftw, *inputs: partial(job, planned_fftw(pyfftw), *map(pyfftw.byte_align, inputs))),
         **{name: lambda xp, *inputs: job(xp.fft, *inputs) for name in names},
     }
 

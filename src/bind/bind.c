@@ -1,6 +1,7 @@
 #include "bind/bind.h"
 
 #include "bind/module.h"
+#include "device/cache.h"
 #include "fuse/evaluate.h"
 
 #include <stdlib.h>
@@ -78,6 +79,8 @@ static void collect(lua_State *L, bool device_is_full) {
   ca_runtime *runtime = &binding->runtime;
   int64_t memory = runtime->current ? runtime->current->profile.memory : 0;
   if (device_is_full || lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCCOLLECT);
+  for (int d = 0; device_is_full && d < runtime->device_count; d++)
+    ca_cache_free(&runtime->devices[d]);
   if (device_is_full || runtime->stats.bytes_in_use > memory / SETTLE_SHARE) ca_settle(runtime);
   int64_t live = runtime->stats.bytes_in_use, lua_heap = (int64_t)lua_gc(L, LUA_GCCOUNT) * 1024;
   binding->in_use_mark = live + ca_max(ca_max(memory / GARBAGE_SHARE, live / 2), lua_heap);
