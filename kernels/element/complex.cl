@@ -51,15 +51,11 @@ INLINE void FN(write)(global ELEMENT *at, bool aligned, T z) {
 INLINE T FN(read)(global const ELEMENT *at, bool aligned) {
   R low = PART_FN(read)((global const PART *)at, aligned);
   R high = PART_FN(read)((global const PART *)at + LANES, aligned);
-  return FN(complex)((R)(low.even, high.even), (R)(low.odd, high.odd));
+  return FN(complex)(PART_FN(evens)(low, high), PART_FN(odds)(low, high));
 }
 
 INLINE void FN(write)(global ELEMENT *at, bool aligned, T z) {
-  R low = z.re, high = z.im;
-  low.even = z.re.lo;
-  low.odd = z.im.lo;
-  high.even = z.re.hi;
-  high.odd = z.im.hi;
+  R low = PART_FN(zip_low)(z.re, z.im), high = PART_FN(zip_high)(z.re, z.im);
   PART_FN(write)((global PART *)at, aligned, low);
   PART_FN(write)((global PART *)at + LANES, aligned, high);
 }

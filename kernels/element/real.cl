@@ -5,6 +5,31 @@
 #define AS_MASK(x) PASTE(as_, MASK)(x)
 #define SIGN_BIT AS_MASK((T)(-0.0f))
 
+// Deals the lanes of two vectors apart, and zips them together. Clang makes one instruction of a
+// whole shuffle, but several of one that goes through halves.
+#if CLANG_VECTORS && LANES == 16
+#define DEALT(k) k, k + 2, k + 4, k + 6, k + 8, k + 10, k + 12, k + 14
+#define ZIPPED(k) k, k + 16, k + 1, k + 17, k + 2, k + 18, k + 3, k + 19
+INLINE T FN(evens)(T a, T b) { return __builtin_shufflevector(a, b, DEALT(0), DEALT(16)); }
+INLINE T FN(odds)(T a, T b) { return __builtin_shufflevector(a, b, DEALT(1), DEALT(17)); }
+INLINE T FN(zip_low)(T a, T b) { return __builtin_shufflevector(a, b, ZIPPED(0), ZIPPED(4)); }
+INLINE T FN(zip_high)(T a, T b) { return __builtin_shufflevector(a, b, ZIPPED(8), ZIPPED(12)); }
+#undef DEALT
+#undef ZIPPED
+#elif LANES > 2
+INLINE T FN(evens)(T a, T b) { return (T)(a.even, b.even); }
+INLINE T FN(odds)(T a, T b) { return (T)(a.odd, b.odd); }
+
+INLINE T FN(zip_low)(T a, T b) {
+  T zipped = a;
+  zipped.even = a.lo;
+  zipped.odd = b.lo;
+  return zipped;
+}
+
+INLINE T FN(zip_high)(T a, T b) { return FN(zip_low)((T)(a.hi, a.hi), (T)(b.hi, b.hi)); }
+#endif
+
 INLINE T FN(add)(T a, T b) { return a + b; }
 INLINE T FN(subtract)(T a, T b) { return a - b; }
 INLINE T FN(multiply)(T a, T b) { return a * b; }

@@ -41,8 +41,8 @@ OUT_OF_LINE void transpose(local const real_t *from, size_t from_pitch, local re
   UNROLL for (int deal = 0; deal < 4; deal++) {
     part_t dealt[LANES];
     UNROLL for (int i = 0; i < LANES / 2; i++) {
-      dealt[i] = (part_t)(v[2 * i].even, v[2 * i + 1].even);
-      dealt[i + LANES / 2] = (part_t)(v[2 * i].odd, v[2 * i + 1].odd);
+      dealt[i] = part_fn(evens)(v[2 * i], v[2 * i + 1]);
+      dealt[i + LANES / 2] = part_fn(odds)(v[2 * i], v[2 * i + 1]);
     }
     UNROLL for (int i = 0; i < LANES; i++) v[i] = dealt[i];
   }
