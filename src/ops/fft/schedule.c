@@ -52,7 +52,7 @@ bool ca_fft_is_prime(int64_t number) {
 bool ca_fft_suits_rader(const ca_fft_chip *chip, int64_t length, bool columns) {
   ca_fft_use use = {.columns = columns, .shares_points = true};
   int64_t most = ca_min(ca_fft_capacity(chip, use), CA_FFT_MOST_TEAM_POINTS);
-  return !chip->cpu_shaped && length <= most && length > ca_fft_most_prime(chip) &&
+  return !chip->cpu_shaped && length <= most && length > MOST_RADER_FACTOR &&
          ca_fft_is_prime(length) &&
          is_smooth(length - 1, ca_min(MOST_RADER_FACTOR, ca_fft_most_prime(chip)));
 }
