@@ -13,6 +13,7 @@ enum {
   LEAST_CPU_WORK = 1 << 17, // elements, for the same reason
   CPU_COLUMN_BLOCK = 64,    // vectors: a page of each row
   SHORT_ROW = 1024,
+  NARROW_COLUMNS = 8,
   BYTES_IN_REGISTERS = 128, // of each work-item in a single pass
 };
 
@@ -198,12 +199,24 @@ ca_dtype ca_scan_dtype(ca_function combine, ca_dtype dtype) {
   return combine == CA_ADD || combine == CA_MULTIPLY ? ca_accumulator_dtype(dtype) : dtype;
 }
 
+// A GPU's work-items would each go down their own distant rows, so these are scanned transposed.
+static bool has_long_narrow_columns(ca_split split) {
+  return split.inner > 1 && split.inner < NARROW_COLUMNS && split.length > SHORT_ROW;
+}
+
 ca_status ca_scan(ca_function combine, const ca_array *array, int axis, ca_dtype dtype,
                   ca_array *result) {
   static const ca_algorithm algorithm = {.fuses_store = true, .run = run_scan};
   recipe recipe = {combine, ca_shape_split(&array->shape, axis, axis)};
   if (recipe.split.length <= 1) return ca_copy_as(array, dtype, result);
   CA_SCOPED_ARRAY(values);
+  if (!ca_array_device(array)->profile.cpu_shaped && has_long_narrow_columns(recipe.split)) {
+    int last = array->shape.ndim - 1;
+    ca_array rows = ca_view_move_axis(array, axis, last);
+    CA_TRY(ca_scan(combine, &rows, last, dtype, &values));
+    ca_array columns = ca_view_move_axis(&values, last, axis);
+    return ca_copy_as(&columns, dtype, result);
+  }
   CA_TRY(ca_cast(array, dtype, &values));
   ca_algorithm_call call = {&algorithm, dtype, &values, 1, &recipe, sizeof recipe};
   return ca_node_algorithm(ca_array_device(array), &call, &array->shape, result);
