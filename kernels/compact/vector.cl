@@ -1,28 +1,5 @@
-// A CPU's sixteen elements of a mask, whose marks fill a ushort.
-#define TILE 16
+// How a CPU stores the marked ones of sixteen values.
 
-#ifdef mask_LANES
-INLINE uint mark_vector(index_t i, index_t size, HOLES) {
-#if CLANG_VECTORS && defined(__SSE2__)
-  typedef char bytes_t __attribute__((vector_size(16)));
-  uint marks = __builtin_ia32_pmovmskb128((bytes_t)(mask(i) != (uchar16)(0)));
-#else
-  ulong2 halves = as_ulong2(mask(i)) * 0x0102040810204080ul >> 56;
-  uint marks = halves.x | halves.y << 8;
-#endif
-  return size - i < TILE ? marks & ((1u << (size - i)) - 1) : marks;
-}
-#endif
-
-INLINE uint count_marks(uint marks) {
-#if CLANG_VECTORS
-  return __builtin_popcount(marks);
-#else
-  return popcount(marks);
-#endif
-}
-
-#ifdef store_LANES
 // Moves the marked lanes to the front.
 INLINE store_t squeeze(store_t lanes, uint marks) {
 #if CLANG_VECTORS && defined(__AVX512F__) && store_KIND != KIND_COMPLEX
@@ -49,11 +26,11 @@ INLINE store_t squeeze(store_t lanes, uint marks) {
     return both.lanes;
   }
 #endif
-  store_element_t all[TILE], marked[TILE];
+  store_element_t all[16], marked[16];
   store_fn(unpack)(lanes, all);
   store_fn(unpack)(lanes, marked);
   uint count = 0;
-  UNROLL for (uint lane = 0; lane < TILE; lane++) {
+  UNROLL for (uint lane = 0; lane < 16; lane++) {
     marked[count] = all[lane];
     count += marks >> lane & 1;
   }
@@ -63,12 +40,6 @@ INLINE store_t squeeze(store_t lanes, uint marks) {
 // Stores the marked elements at `out`, and returns the position after them. Whatever follows them,
 // up to `end`, is for later calls to overwrite.
 INLINE index_t store_marked(index_t i, uint marks, index_t out, index_t end, HOLES) {
-#ifdef values_LANES
-  store_t chosen = values(i);
-#else
-  store_t chosen = store_fn(position)(i + 1, false);
-#endif
-  store(out, squeeze(chosen, marks), end - out);
+  store(out, squeeze(values(i), marks), end - out);
   return out + count_marks(marks);
 }
-#endif

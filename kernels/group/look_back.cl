@@ -13,6 +13,11 @@ INLINE uint take_tile(global uint *counter, local uint *shared) {
   return *shared;
 }
 
+// The same, sooner: NVIDIA's GPUs start the groups of a launch in order, as its own scans assume.
+INLINE uint tile_in_order(global uint *counter, local uint *shared) {
+  return INLINE_PTX ? get_group_id(0) : take_tile(counter, shared);
+}
+
 #if INLINE_PTX
 INLINE void post_uint(global uint *at, uint word) {
   __asm__ volatile("st.relaxed.gpu.global.u32 [%0], %1;" ::"l"((ulong)at), "r"(word));

@@ -35,4 +35,13 @@ INLINE uint group_sum(local group_room_t *room, uint value) {
   return total;
 }
 
+// The sum of numbers below 2^48.
+INLINE index_t group_sum_wide(local group_room_t *room, index_t value) {
+#if WIDE_INDEX
+  return group_sum(room, value & 0xffffff) + ((index_t)group_sum(room, value >> 24) << 24);
+#else
+  return group_sum(room, value);
+#endif
+}
+
 #endif

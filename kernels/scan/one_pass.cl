@@ -60,7 +60,7 @@ KERNEL scan_one_pass(axis_t tiles, index_t length, one_element_t identity, globa
                      HOLES) {
   local room_t room;
   const one_t nothing = one_fn(splat)(identity);
-  index_t row = ${looks_back} ? take_tile((global uint *)board, &room.ticket) : GROUP_ID;
+  index_t row = ${looks_back} ? tile_in_order((global uint *)board, &room.ticket) : GROUP_ID;
   index_t tile = axis_peel(&row, tiles), end = (row + 1) * length;
   index_t first = row * length + (tile * WARPS + WARP_ID) * STRETCH + LANE_ID * LANES;
   index_t last = row * length + (length - 1) / LANES * LANES;

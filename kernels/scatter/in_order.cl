@@ -17,7 +17,8 @@ KERNEL scatter_in_order(global values_element_t *target, index_t size, index_t l
     values_t lanes = values(i);
     if (one_vector) {
       global values_element_t *to = target + at[0];
-      values_fn(write)(to, false, ${adds} ? values_fn(add)(values_fn(read)(to, false), lanes) : lanes);
+      values_fn(write)(to, false,
+                       ${adds} ? values_fn(add)(values_fn(read)(to, false), lanes) : lanes);
       continue;
     }
     values_fn(unpack)(lanes, elements);

@@ -16,7 +16,10 @@ end
 ---@param array clarray.Array
 ---@return any
 local function beside(value, array)
-  return (value == nil or ca.is_array(value)) and value or value and moved(value, array)
+  if value == nil or ca.is_array(value) then
+    return value
+  end
+  return (moved(value, array))
 end
 
 ---@param array clarray.Array
@@ -177,7 +180,7 @@ function ca.unique(array, options)
   array, options = support.array(array), support.options("counts, inverse, index", options)
   local counts, inverse = support.boolean(options, "counts", false), support.boolean(options, "inverse", false)
   local index, flat = support.boolean(options, "index", false), array:flatten()
-  local order = (inverse or index) and flat:argsort()
+  local order = (inverse or index) and flat:argsort() --[[@as any]]
   local sorted = order and flat[order]:eval() or flat:sort()
   local heads = run_heads(sorted)
   local firsts = without_last(heads)
