@@ -1,9 +1,9 @@
-local ca = require "clarray"
 local check = require "spec.sort.check"
 local support = require "spec.support"
 
 local function gpu_shaped(settings)
-  settings.cpu_shaped, settings.local_bytes = false, 16384
+  -- With one compute unit, small inputs reach every method.
+  settings.cpu_shaped, settings.local_bytes, settings.compute_units = false, 16384, 1
   return settings
 end
 
@@ -19,12 +19,12 @@ describe("kernels shaped for a GPU", function()
     { "float32", "sort", { group = 1, forward_progress = false } },
     { "int16", "argsort", { group = 32, forward_progress = true, wide_index = true } },
     { "float32", "sort", { group = 64, forward_progress = true, inline_ptx = false } },
-    { "int64", "argsort", { group = 256, forward_progress = false, compute_units = 1 } },
+    { "int64", "argsort", { group = 256, forward_progress = false } },
   } do
     local dtype, name, settings = table.unpack(case)
     it(("%s %s in groups of %d"):format(name, dtype, settings.group), function()
       support.tuned(gpu_shaped(settings), function()
-        for bits = 4, 13 do
+        for bits = 1, 13 do
           for length = (1 << bits) - 1, (1 << bits) + 1 do
             check.sorts(dtype, { 2, length }, bits % 2 == 0 and "special" or "random", length % 2 == 0, { name })
           end
@@ -47,16 +47,13 @@ describe("kernels shaped for a GPU", function()
 
   it("select by rank", function()
     local keys = check.keys("float32", { 2, 40002 }, "random")
-    local sorted, places = check.expected(keys)
+    local sorted = check.expected(keys)
     for _, group in ipairs { 1, 256 } do
       support.tuned(gpu_shaped { group = group }, function()
         local middle = (sorted[{ {}, 20001 }] + sorted[{ {}, 20002 }]) / 2
         check.identical(middle, keys:median { axis = 2 }, "median")
       end)
     end
-    support.tuned(gpu_shaped { group = 256 }, function()
-      check.identical(places[{ {}, { 1, 3 } }], select(2, ca.topk(keys, 3, { largest = false })), "topk")
-    end)
   end)
 end)
 

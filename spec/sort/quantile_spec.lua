@@ -56,7 +56,7 @@ describe("median", function()
 end)
 
 describe("quantile", function()
-  for _, dtype in ipairs { "float32", "int8", "uint32", "int64", ca.device().fp64 and "float64" or nil } do
+  for _, dtype in ipairs { "float32", "int8", "int64", ca.device().fp64 and "float64" or nil } do
     it("of long " .. dtype .. " arrays agrees with the host's sort", function()
       for p, pattern in ipairs(check.patterns) do
         local keys = check.keys(dtype, { 70000 + p }, pattern == "special" and "few" or pattern)

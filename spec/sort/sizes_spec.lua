@@ -13,8 +13,8 @@ end
 describe("rows", function()
   it("of every length around a boundary are sorted stably", function()
     for _, length in ipairs(lengths_around(4, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 1 << 15, 1 << 16)) do
-      check.sorts("float32", { length }, "special", length % 2 == 0)
-      check.sorts("float32", { 3, length }, "random", length % 2 == 1)
+      check.sorts("float32", { length }, length % 2 == 0 and "special" or "random", length % 2 == 0)
+      check.sorts("float32", { 3 + 9000 // length, length }, "special", length % 2 == 1)
     end
   end)
 
@@ -28,6 +28,13 @@ describe("rows", function()
     for _, shape in ipairs { { 1000, 1 }, { 5001, 3 }, { 777, 33 }, { 300, 1000 }, { 9, 70000 }, { 3, 70000 } } do
       check.sorts("float32", shape, "special")
     end
+  end)
+end)
+
+describe("many short rows", function()
+  it("of wide and narrow keys are sorted stably", function()
+    check.sorts("int64", { 70, 301 }, "few", true)
+    check.sorts("int16", { 70, 301 }, "special")
   end)
 end)
 

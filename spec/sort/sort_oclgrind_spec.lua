@@ -3,11 +3,19 @@ local check = require "spec.sort.check"
 local support = require "spec.support"
 
 local function under(settings, fn)
-  settings.cpu_shaped, settings.local_bytes, settings.compute_units = false, 16384, 1
+  settings.cpu_shaped, settings.local_bytes = false, 16384
+  settings.compute_units = settings.compute_units or 1
   support.tuned(settings, fn)
 end
 
 describe("under a race detector", function()
+  it("a few elements are placed by counting", function()
+    under({ group = 64, compute_units = 32 }, function()
+      check.sorts("float32", { 2, 203 }, "special", true)
+      check.sorts("int64", { 301 }, "few")
+    end)
+  end)
+
   it("rows are sorted in local memory", function()
     under({ group = 64 }, function()
       check.sorts("float32", { 3, 300 }, "special")

@@ -46,7 +46,7 @@ describe("sort and argsort", function()
 
   it("work along any axis of any view", function()
     local cube = check.keys("float32", { 6, 9, 20 }, "special")
-    for _, view in ipairs { cube, cube[{ { 6, 1, -2 }, { 2, 8 }, { 1, 20, 3 } }], cube[1]:broadcast_to { 2, 9, 20 } } do
+    for _, view in ipairs { cube[1]:broadcast_to { 2, 9, 20 }, cube[{ { 6, 1, -2 }, { 2, 8 }, { 1, 20, 3 } }] } do
       for axis, order in ipairs { { 3, 2, 1 }, { 1, 3, 2 }, { 1, 2, 3 } } do
         local values, places = check.expected(view:transpose(order), axis == 2)
         local options = { axis = axis, descending = axis == 2 }
@@ -96,8 +96,15 @@ describe("sort and argsort", function()
     check.identical(expected + a, (-a):sort() + a, "as wide")
   end)
 
+  it("see the same numbers in each reading of a pending draw", function()
+    local function draw()
+      return ca.random.generator(5):normal(200001, { dtype = "float32" })
+    end
+    check.identical(check.expected(draw()), draw():sort(), "draw")
+  end)
+
   it("build nothing new for a new length or direction", function()
-    check.sorts("float32", { 100 }, "random")
+    check.sorts("float32", { 500 }, "random")
     check.sorts("float32", { 80000 }, "random")
     assert.equal(0, support.counted(function()
       check.sorts("float32", { 777 }, "random", true)

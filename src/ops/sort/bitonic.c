@@ -12,13 +12,15 @@ static int group_size(const ca_profile *profile) {
   return (int)group;
 }
 
-int64_t ca_bitonic_capacity(const ca_sort_job *job) {
+static int64_t capacity(const ca_sort_job *job) {
   return (int64_t)group_size(&ca_sort_device(job)->profile) * held_items(job);
 }
 
+bool ca_suits_bitonic(const ca_sort_job *job) { return job->length <= capacity(job); }
+
 ca_status ca_bitonic_sort(const ca_sort_job *job) {
   const ca_profile *profile = &ca_sort_device(job)->profile;
-  int64_t tile = ca_bitonic_capacity(job);
+  int64_t tile = capacity(job);
   int levels = ca_log2_up(job->length);
   // A few rows spread over the device rather than fill their tiles.
   int64_t rows_in_tile = ca_min(tile >> levels, ca_divide_up(job->rows, profile->compute_units));

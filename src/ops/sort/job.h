@@ -49,7 +49,9 @@ ca_status ca_sort_launch(ca_kernel *kernel, int64_t groups, const ca_sort_job *j
 ca_buffer *ca_sort_spare_buffer(const ca_sort_job *job, int size);
 
 // The methods for a GPU.
-int64_t ca_bitonic_capacity(const ca_sort_job *job);
+bool ca_suits_census(const ca_sort_job *job);
+ca_status ca_census_sort(const ca_sort_job *job);
+bool ca_suits_bitonic(const ca_sort_job *job);
 ca_status ca_bitonic_sort(const ca_sort_job *job);
 ca_status ca_radix_sort(const ca_sort_job *job);
 
