@@ -1,6 +1,7 @@
 # make            builds build/clarray.so and the C libraries
 # make install    PREFIX=dir, DESTDIR=dir
 # make demo       FILE=recording.wav; installs missing system packages first
+# make repl       starts Lua's prompt with the module as `ca`
 # make test       SPEC=files or folders; installs missing system packages first
 # make spec       as `test`, but installs nothing
 # make bench      ONLY=patterns; see bench/README.md
@@ -10,6 +11,7 @@
 # make dieharder  TESTS=numbers or all; see docs/random.md
 # make rock       writes a source rock and its rockspec to build/rock
 # make sweep-fft  SEED=n; checks many transforms against FFTW
+# make reference  writes docs/reference.md from the annotations in lua/
 # make lint       FILES=...; installs missing tools first
 # make format     FILES=...
 
@@ -27,7 +29,7 @@ endif
 LUA_LIBS ?= $(shell pkg-config --libs lua5.4)
 
 PROJECT_CFLAGS = -std=gnu11 -Wall -Wextra -fPIC -Isrc $(LUA_CFLAGS) -D_GNU_SOURCE \
-  -DCL_TARGET_OPENCL_VERSION=120 $(CPPFLAGS)
+  -DCL_TARGET_OPENCL_VERSION=120 -DCA_VERSION=$(VERSION) $(CPPFLAGS)
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(CFLAGS)
 # Drivers keep threads that outlive a lua_State, so the library is never unloaded.
 LINK_LIBRARY = $(CC) -shared -Wl,-z,nodelete $(LDFLAGS)
@@ -52,6 +54,7 @@ TOOLS = CC='$(CC)' LUA='$(LUA)' PROJECT_CFLAGS='$(PROJECT_CFLAGS)' LDFLAGS='$(LD
 MAKE_AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
 .PHONY: sweep-fft all install install-module demo test spec bench differential sort-huge select-huge dieharder rock rock-test test-install lint format clean FORCE
+.PHONY: repl reference
 .DELETE_ON_ERROR:
 
 all: build/clarray.so build/libclarray.so build/libclarray.a
@@ -141,6 +144,14 @@ demo:
 	@$(TOOLS) scripts/packages install build run
 	+@$(MAKE_AGAIN) -s build/clarray.so
 	LUA_CPATH_5_4='build/?.so' $(LUA) examples/spectrum.lua $(if $(FILE),"$$FILE")
+
+repl: build/clarray.so
+	@LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" exec $(LUA) -i -e 'ca = require "clarray"' \
+	  -e 'print "clarray is loaded as ca. Try ca.help() or ca.plot(ca.randn(100):cumsum())."'
+
+reference: build/clarray.so
+	LUA_CPATH_5_4='build/?.so' $(LUA) -e 'io.write((require "spec.prompt.reference"))' >build/reference.md
+	mv build/reference.md docs/reference.md
 
 test:
 	@$(TOOLS) scripts/packages install build run test

@@ -53,3 +53,19 @@ function ca.profile(fn, ...)
   end
   return (support.part("prompt/profile").measure(fn, ...))
 end
+
+---What a bug report needs: versions, the devices, the current one's profile, and the settings.
+---Example: `ca.info():match "^%a+"` gives `"clarray"`
+---@return string
+function ca.info()
+  return (support.part "prompt/info"())
+end
+
+---Runs each algorithm on the current device, and compares it with known answers.
+---Example: `ca.selftest()` gives `true`
+---@return boolean passed
+---@return string report
+function ca.selftest()
+  local passed, report = support.part "prompt/selftest"()
+  return passed, report
+end

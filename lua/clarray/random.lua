@@ -57,7 +57,10 @@ local function distinct_positions(rng, size, count)
   return count == size and order or order[{ { 1, count } }]:copy()
 end
 
+-- Topic: draws
+
 ---1 to n in random order, or a copy of an array that is shuffled along an axis.
+---Example: `ca.random.generator(1):permutation(3):sort()` gives `{ 1, 2, 3 }`
 ---@param source integer|clarray.ArrayLike
 ---@param options? { axis: integer? }
 ---@return clarray.Array
@@ -68,6 +71,7 @@ function methods:permutation(source, options)
 end
 
 ---Shuffles an array in place along an axis, and returns it.
+---Example: `ca.random.generator(1):shuffle(ca.array { 1, 2, 3 })`
 ---@param array clarray.Array|table a table has its own entries reordered, and an array of it is returned
 ---@param options? { axis: integer? }
 ---@return clarray.Array
@@ -159,6 +163,7 @@ local function chosen_positions(rng, size, count, options)
 end
 
 ---Members of 1 to n, or of an array along an axis. Without a shape, one member.
+---Example: `ca.random.generator(1):choice({ 10, 20, 30 }, 2)`
 ---@param source integer|clarray.ArrayLike
 ---@param shape? clarray.Shape
 ---@param options? { replace: boolean?, p: clarray.ArrayLike?, axis: integer? }

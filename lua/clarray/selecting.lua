@@ -42,7 +42,10 @@ local function is_floating(array)
   return array.dtype:find "^[fc]" ~= nil
 end
 
+-- Topic: selecting
+
 ---Entry `v + 1` counts the elements that equal `v`, or sums their weights.
+---Example: `ca.bincount { 0, 2, 2 }` gives `{ 1, 0, 2 }`
 ---@param array clarray.ArrayLike
 ---@param options? { weights: clarray.ArrayLike?, minlength: integer? }
 ---@return clarray.Array
@@ -116,7 +119,8 @@ end
 ---@field weights clarray.ArrayLike?
 ---@field density boolean? scales the result so that its integral is 1
 
----Each bin includes its lower edge, and the last one its upper edge too.
+---The counts and the edges of bins. Each includes its lower edge, and the last its upper one too.
+---Example: `ca.histogram({ 0, 0.5, 2 }, { bins = 2 })` gives `{ 2, 1 }, { 0, 1, 2 }`
 ---@param array clarray.ArrayLike
 ---@param options? clarray.HistogramOptions
 ---@return clarray.Array counts
@@ -154,6 +158,7 @@ local function without_last(vector)
 end
 
 ---Combines the values of each run of equal neighbouring keys.
+---Example: `ca.reduce_by_key({ 7, 7, 9 }, { 1, 2, 5 })` gives `{ 7, 9 }, { 3, 5 }`
 ---@param keys clarray.ArrayLike
 ---@param values clarray.ArrayLike one element or row for each key
 ---@param options? { op: "sum"|"prod"|"min"|"max"|nil }
@@ -171,7 +176,8 @@ function ca.reduce_by_key(keys, values, options)
   return keys[without_last(heads)], totals
 end
 
----The distinct elements in rising order, then whichever of the rest were asked for, in this order.
+---The distinct elements in rising order; then their counts, inverse and first index, if asked for.
+---Example: `ca.unique({ 5, 3, 5 }, { counts = true })` gives `{ 3, 5 }, { 1, 2 }`
 ---@param array clarray.ArrayLike
 ---@param options? { counts: boolean?, inverse: boolean?, index: boolean? }
 ---@return clarray.Array values

@@ -20,27 +20,64 @@
 ---@field mean clarray.Parameter
 ---@field std clarray.Parameter
 
+-- Topic: draws
 ---@class clarray.Generator
+---Random words: Philox4x32-10, block after block.
+---Example: `ca.random.generator(0):bits(1)` gives `{ 0x6627e8d5 }`
 ---@field bits fun(self: clarray.Generator, shape?: clarray.Shape, options?: clarray.DrawOptions): any
+---Floats from `low` (0) up to but never `high` (1).
+---Example: `ca.random.generator(1):uniform(3, { low = -1, high = 1 })`
 ---@field uniform fun(self: clarray.Generator, shape?: clarray.Shape, options?: clarray.IntervalOptions): any
+---Integers from `low` to `high`, both included.
+---Example: `ca.random.generator(1):integers(3, { low = 1, high = 6 })`
 ---@field integers fun(self: clarray.Generator, shape?: clarray.Shape, options?: clarray.IntervalOptions): any
+---Gaussian draws, by default with mean 0 and deviation 1.
+---Example: `ca.random.generator(1):normal(3, { std = 0.1 })`
 ---@field normal fun(self: clarray.Generator, shape?: clarray.Shape, options?: clarray.NormalOptions): any
+---True with chance `p` (0.5).
+---Example: `ca.random.generator(1):bernoulli(2, { p = 1 })` gives `{ true, true }`
 ---@field bernoulli fun(self: clarray.Generator, shape?: clarray.Shape, options?: { p: clarray.Parameter, dtype: clarray.DType? }): any
+---Waiting times with mean `scale` (1).
+---Example: `ca.random.generator(1):exponential(3)`
 ---@field exponential fun(self: clarray.Generator, shape?: clarray.Shape, options?: { scale: clarray.Parameter, dtype: clarray.DType? }): any
+---Draws whose logarithm is normal.
+---Example: `ca.random.generator(1):lognormal(3, { sigma = 0.5 })`
 ---@field lognormal fun(self: clarray.Generator, shape?: clarray.Shape, options?: { mean: clarray.Parameter, sigma: clarray.Parameter, dtype: clarray.DType? }): any
+---Gamma draws, with mean `shape * scale`.
+---Example: `ca.random.generator(1):gamma(3, { shape = 2 })`
 ---@field gamma fun(self: clarray.Generator, shape?: clarray.Shape, options: { shape: clarray.Parameter, scale: clarray.Parameter, dtype: clarray.DType? }): any
+---Beta draws, from 0 to 1.
+---Example: `ca.random.generator(1):beta(3, { a = 2, b = 5 })`
 ---@field beta fun(self: clarray.Generator, shape?: clarray.Shape, options: { a: clarray.Parameter, b: clarray.Parameter, dtype: clarray.DType? }): any
+---Counts of events, with mean `lam` (1).
+---Example: `ca.random.generator(1):poisson(3, { lam = 4 })`
 ---@field poisson fun(self: clarray.Generator, shape?: clarray.Shape, options?: { lam: clarray.Parameter, dtype: clarray.DType?, precision: clarray.Precision }): any
+---Successes in `n` trials of chance `p`.
+---Example: `ca.random.generator(1):binomial(3, { n = 10, p = 0.5 })`
 ---@field binomial fun(self: clarray.Generator, shape?: clarray.Shape, options: { n: clarray.Parameter, p: clarray.Parameter, dtype: clarray.DType?, precision: clarray.Precision }): any
+---The seed, stream and position, as a plain table.
+---Example: `ca.random.generator(7):state().seed` gives `7`
 ---@field state fun(self: clarray.Generator): clarray.GeneratorState
+---Continues from a saved state, and returns the generator.
+---Example: `local saved = ca.random.generator(7):state(); ca.random.generator():set_state(saved):state().seed` gives `7`
 ---@field set_state fun(self: clarray.Generator, state: clarray.GeneratorState): clarray.Generator
 
 ---@class clarray.Random
+---A source of draws. Without a seed, the system gives one. The streams of a seed never overlap.
+---Example: `ca.random.generator(7, { stream = 2 }):state().stream` gives `2`
 ---@field generator fun(seed?: integer, options?: { stream: integer? }): clarray.Generator
----@field default_generator fun(): clarray.Generator the one behind `rand`, `randn` and `seed`
+---The generator behind `rand`, `randn` and `seed`.
+---Example: `ca.random.default_generator():uniform(3)`
+---@field default_generator fun(): clarray.Generator
 
 ---@class clarray
 ---@field random clarray.Random
+---Uniform floats from the default generator.
+---Example: `ca.rand({ 2, 3 }).shape` gives `{ 2, 3 }`
 ---@field rand fun(shape?: clarray.Shape, options?: clarray.IntervalOptions): any
+---Normal draws from the default generator.
+---Example: `ca.randn(3)`
 ---@field randn fun(shape?: clarray.Shape, options?: clarray.NormalOptions): any
+---Restarts the default generator.
+---Example: `ca.seed(7); ca.random.default_generator():state().seed` gives `7`
 ---@field seed fun(seed?: integer)

@@ -4,17 +4,34 @@
 ---@alias clarray.AxisOption { axis: integer? }
 ---@alias clarray.SearchOptions { side: "left"|"right"|nil }
 
+-- Topic: selecting
 ---@class clarray
----One vector of indices for each axis.
+---The positions of the non-zero elements, as one vector of indices for each axis.
+---Example: `ca.nonzero { { false, true }, { false, false } }` gives `{ 1 }, { 2 }`
 ---@field nonzero fun(a: clarray.ArrayLike): clarray.Array, ...
+---The elements at some indices: of the flattened array, or along an axis.
+---Example: `ca.take({ 10, 20, 30 }, { 3, 1 })` gives `{ 30, 10 }`
 ---@field take fun(a: clarray.ArrayLike, indices: clarray.ArrayLike, options?: clarray.AxisOption): any
+---Picks along an axis with indices for each row, such as those of `argsort`.
+---Example: `ca.take_along_axis({ { 10, 20 } }, { { 2 } }, { axis = 2 })` gives `{ { 20 } }`
 ---@field take_along_axis fun(a: clarray.ArrayLike, indices: clarray.ArrayLike, options?: clarray.AxisOption): any
----Adds to `a` in place, and returns it.
----@field scatter_add fun(a: clarray.ArrayLike, indices: clarray.ArrayLike, values: any, options?: table): clarray.Array
+---Adds values to `a` at some indices, in place, and returns it. Repeated indices add up.
+---Example: `ca.scatter_add({ 0, 0 }, { 2, 2 }, { 3, 4 })` gives `{ 0, 7 }`
+---@field scatter_add fun(a: clarray.ArrayLike, indices: clarray.ArrayLike, values: any, options?: clarray.AxisOption): clarray.Array
+---Where each value would go in a sorted vector.
+---Example: `ca.searchsorted({ 10, 20, 30 }, { 25 })` gives `{ 3 }`
 ---@field searchsorted fun(sorted: clarray.ArrayLike, values: clarray.ArrayLike, options?: clarray.SearchOptions): any
+---Running sums.
+---Example: `ca.cumsum { 1, 2, 3 }` gives `{ 1, 3, 6 }`
 ---@field cumsum clarray.Scan
+---Running products.
+---Example: `ca.cumprod { 2, 3, 4 }` gives `{ 2, 6, 24 }`
 ---@field cumprod clarray.Scan
+---The least element so far.
+---Example: `ca.cummin { 2, 3, 1 }` gives `{ 2, 2, 1 }`
 ---@field cummin clarray.Scan
+---The greatest element so far.
+---Example: `ca.cummax { 2, 1, 3 }` gives `{ 2, 2, 3 }`
 ---@field cummax clarray.Scan
 
 ---What src/bind/binning.c gives lua/clarray/selecting.lua.

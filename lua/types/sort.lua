@@ -8,11 +8,26 @@
 ---@class clarray.ComparatorOptions: clarray.SortOptions
 ---@field less function? compiled for the device, and given two elements
 
+-- Topic: sorting
 ---@class clarray
+---The elements in order along an axis. It is stable, and NaN goes last.
+---Example: `ca.sort({ 1, 3, 2 }, { descending = true })` gives `{ 3, 2, 1 }`
 ---@field sort fun(array: clarray.ArrayLike, options?: clarray.ComparatorOptions): clarray.Array
+---The indices that would sort an axis.
+---Example: `ca.argsort { 30, 10, 20 }` gives `{ 2, 3, 1 }`
 ---@field argsort fun(array: clarray.ArrayLike, options?: clarray.ComparatorOptions): clarray.Array
+---The sorted keys, and the values moved with them.
+---Example: `ca.sort_by_key({ 2, 1 }, { 20, 10 })` gives `{ 1, 2 }, { 10, 20 }`
 ---@field sort_by_key fun(keys: clarray.ArrayLike, values: clarray.ArrayLike, options?: { descending: boolean?, less: function? }): clarray.Array, clarray.Array
----@field lexsort fun(keys: clarray.ArrayLike[]|clarray.Array, options?: clarray.SortOptions): clarray.Array the last key decides first
----@field topk fun(array: clarray.ArrayLike, k: integer, options?: { axis: integer?, largest: boolean? }): clarray.Array, clarray.Array values and indices
+---The indices that sort by several keys. The last key decides first.
+---Example: `ca.lexsort { { 2, 1, 3 }, { 5, 5, 4 } }` gives `{ 3, 2, 1 }`
+---@field lexsort fun(keys: clarray.ArrayLike[]|clarray.Array, options?: clarray.SortOptions): clarray.Array
+---The `k` largest elements in order, and their indices.
+---Example: `ca.topk({ 5, 9, 7 }, 2)` gives `{ 9, 7 }, { 2, 3 }`
+---@field topk fun(array: clarray.ArrayLike, k: integer, options?: { axis: integer?, largest: boolean? }): clarray.Array, clarray.Array
+---The middle value.
+---Example: `ca.median { 1, 9, 2 }` gives `2`
 ---@field median fun(array: clarray.ArrayLike, options?: clarray.ReduceOptions): any
+---The value below which a share `q` of the elements lie, for `q` from 0 to 1.
+---Example: `ca.quantile({ 0, 10, 20 }, { 0.25, 0.5 })` gives `{ 5, 10 }`
 ---@field quantile fun(array: clarray.ArrayLike, q: number|number[]|clarray.Array, options?: clarray.ReduceOptions): any

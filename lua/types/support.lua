@@ -11,6 +11,7 @@
 ---@field terminal fun(): integer, integer, integer stdout's columns, lines and bits of colour
 ---@field encode_png fun(pixels: clarray.Array): string
 ---@field write_file fun(path: string, make: fun(): string): true?, string? replaces the file atomically
+---@field system fun(): string, table<string, string> versions, and the environment variables that matter
 ---@field fail fun(message: string)
 ---@field options fun(valid: string, options: any): table `valid` is "first, second"; nil gives {}
 ---@field array fun(value: any): clarray.Array converts a table or a number

@@ -151,6 +151,7 @@ describe("a picture", function()
   it("returns a message for a file that it cannot write", function()
     local picture = ca.plot { 1, 2 }
     assert.same({ nil, "a.gif: a picture is saved as .png or .svg" }, { picture:save "a.gif" })
+    assert.same({ picture:save "a.gif" }, { ca.save("a.gif", picture) })
     assert.matches("^spec/no folder/a.svg: ", select(2, picture:save "spec/no folder/a.svg"))
   end)
 

@@ -53,6 +53,12 @@ describe("profile", function()
     assert.matches(" 3 +25.2 MB +[%d.]+ .B/s  fuse/map: multiply add sqrt\n", tostring(report))
   end)
 
+  it("includes the user's own kernels", function()
+    local kernel = ca.kernel { name = "clear", source = "kernel void clear(global float *x) { *x = 0; }" }
+    local record = ca.profile(kernel.run, kernel, { global = 1 }, floats(10)).kernels[1]
+    assert.same({ "clear", 1, 40 }, { record.name, record.launches, record.bytes })
+  end)
+
   it("stops at an error, and does not nest", function()
     support.fails("boom", function()
       ca.profile(function()

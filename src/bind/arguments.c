@@ -1,5 +1,7 @@
 #include "bind/arguments.h"
 
+#include "bind/prompt.h"
+
 #include <string.h>
 
 const char *ca_describe(lua_State *L, int index) {
@@ -52,20 +54,21 @@ static int find_word(lua_State *L, int index, const char *list) {
 
 static int check_choice(lua_State *L, int index, const char *what, const char *choices) {
   int position = find_word(L, index, choices);
-  if (position < 0)
-    ca_raise(L, "%s must be one of %s, not %s", what, choices, ca_describe(L, index));
-  return position;
+  if (position >= 0) return position;
+  index = lua_absindex(L, index);
+  ca_raise(L, "%s must be one of %s, not %s%s", what, choices, ca_describe(L, index),
+           ca_push_hint(L, index, choices));
 }
 
 ca_dtype ca_check_dtype(lua_State *L, int index) {
   index = lua_absindex(L, index);
   for (ca_dtype dtype = 0; dtype < CA_DTYPE_COUNT; dtype++)
     if (find_word(L, index, ca_dtype_name(dtype)) == 0) return dtype;
-  const char *given = ca_describe(L, index);
+  if (lua_isnone(L, index)) lua_settop(L, index);
   lua_pushstring(L, ca_dtype_name(0));
   for (ca_dtype dtype = 1; dtype < CA_DTYPE_COUNT; dtype++)
     lua_pushfstring(L, "%s, %s", lua_tostring(L, -1), ca_dtype_name(dtype)), lua_remove(L, -2);
-  ca_raise(L, "dtype must be one of %s, not %s", lua_tostring(L, -1), given);
+  return check_choice(L, index, "dtype", lua_tostring(L, -1));
 }
 
 ca_shape ca_check_integers(lua_State *L, int index, const char *what) {
@@ -131,8 +134,9 @@ void ca_check_options(lua_State *L, int index, const char *valid) {
   if (!lua_istable(L, index))
     ca_raise(L, "expected a table of options (%s), not %s", valid, ca_describe(L, index));
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
-    if (find_word(L, -2, valid) < 0)
-      ca_raise(L, "unknown option '%s'; the options are %s", luaL_tolstring(L, -2, NULL), valid);
+    if (find_word(L, index + 1, valid) < 0)
+      ca_raise(L, "unknown option '%s'; the options are %s%s", luaL_tolstring(L, index + 1, NULL),
+               valid, ca_push_hint(L, index + 1, valid));
 }
 
 bool ca_push_option(lua_State *L, int options, const char *name) {

@@ -74,6 +74,7 @@ void ca_open_searching(lua_State *L);
 void ca_open_matmul(lua_State *L);
 void ca_open_fft(lua_State *L);
 void ca_open_random(lua_State *L);
+void ca_open_suggestions(lua_State *L); // after those whose tables it watches
 void ca_open_kernels(lua_State *L);
 void ca_open_compiled(lua_State *L);
 

@@ -64,14 +64,18 @@ static int add_bytes(lua_State *L, const void *bytes, size_t size, void *state) 
   return 0;
 }
 
-static ca_found find_lua_function(ca_lua_host *host, int capture) {
-  lua_State *L = host->L;
-  ca_found found = {CA_FOUND_FUNCTION, .identity = lua_topointer(L, -1)};
+const char *ca_push_bytecode(lua_State *L, size_t *size) {
   dump dump;
   dump.started = false;
   lua_dump(L, add_bytes, &dump, false);
   luaL_pushresult(&dump.buffer);
-  found.bytecode.bytes = lua_tolstring(L, -1, &found.bytecode.size);
+  return lua_tolstring(L, -1, size);
+}
+
+static ca_found find_lua_function(ca_lua_host *host, int capture) {
+  lua_State *L = host->L;
+  ca_found found = {CA_FOUND_FUNCTION, .identity = lua_topointer(L, -1)};
+  found.bytecode.bytes = ca_push_bytecode(L, &found.bytecode.size);
   lua_rawseti(L, host->values, -1 - capture);
   return found;
 }

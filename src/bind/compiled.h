@@ -12,6 +12,8 @@ typedef struct ca_lua_host {
   int values; // the stack index of a table of the captured values
 } ca_lua_host;
 
+// Pushes and returns the binary chunk of the Lua function on top of the stack.
+const char *ca_push_bytecode(lua_State *L, size_t *size);
 // Raises unless the value at `index` is a function that can be compiled.
 void ca_check_compilable(lua_State *L, int index, const char *what);
 // Translates that function, or finds its translation, and pushes what keeps both alive. A NULL

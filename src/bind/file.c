@@ -69,12 +69,24 @@ static int refuse_extension(lua_State *L) {
   return ca_return_file_failure(L, lua_tostring(L, -1));
 }
 
+// Calls the method on top of the stack, as picture:save(path, options).
+static int save_itself(lua_State *L) {
+  int arguments = lua_gettop(L) - 1;
+  lua_pushvalue(L, CA_SAVED);
+  lua_pushvalue(L, CA_PATH);
+  if (arguments >= CA_SAVE_OPTIONS) lua_pushvalue(L, CA_SAVE_OPTIONS);
+  lua_call(L, lua_gettop(L) - arguments - 1, LUA_MULTRET);
+  return lua_gettop(L) - arguments;
+}
+
 enum { LOAD, SAVE };
 
 static int load_or_save(lua_State *L) {
   ca_check_trusted(L, ca_variant(L) == LOAD ? "reading a file" : "writing a file");
   const char *path = ca_check_string(L, CA_PATH, "the path");
   if (strlen(path) != lua_rawlen(L, CA_PATH)) ca_raise(L, "the path holds a zero byte");
+  if (ca_variant(L) == SAVE && luaL_getmetafield(L, CA_SAVED, "save") != LUA_TNIL)
+    return save_itself(L);
   for (int f = 0; f < CA_COUNT(formats); f++)
     for (const char *const *extension = formats[f]->extensions; *extension; extension++)
       if (has_extension(path, *extension))

@@ -2,6 +2,7 @@
 #include "bind/arguments.h"
 
 #include "bind/module.h"
+#include "bind/prompt.h"
 #include "fuse/write.h"
 #include "ops/compact.h"
 #include "ops/scatter.h"
@@ -160,8 +161,7 @@ static int get_named(lua_State *L) {
   lua_pushvalue(L, 2);
   // ca.device is a function, and a.device a property.
   bool is_method = lua_rawget(L, -2) == LUA_TFUNCTION && strcmp(lua_tostring(L, 2), "device") != 0;
-  if (!is_method && !ca_push_property(L, ca_check_array(L, 1), 2)) lua_pushnil(L);
-  return 1;
+  return is_method || ca_push_property(L, ca_check_array(L, 1), 2) ? 1 : ca_return_missing(L);
 }
 
 static int get(lua_State *L) {

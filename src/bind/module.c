@@ -87,11 +87,11 @@ static void add_names(lua_State *L, int table, int names) {
 
 int luaopen_clarray(lua_State *L) {
   static void (*const parts[])(lua_State *) = {
-      ca_open_devices,     ca_open_templates,  ca_open_files,   ca_open_matmul,
-      ca_open_arrays,      ca_open_creation,   ca_open_views,   ca_open_indexing,
-      ca_open_elementwise, ca_open_reductions, ca_open_sorting, ca_open_selecting,
-      ca_open_searching,   ca_open_fft,        ca_open_random,  ca_open_kernels,
-      ca_open_compiled,
+      ca_open_devices,     ca_open_templates,   ca_open_files,   ca_open_matmul,
+      ca_open_arrays,      ca_open_creation,    ca_open_views,   ca_open_indexing,
+      ca_open_elementwise, ca_open_reductions,  ca_open_sorting, ca_open_selecting,
+      ca_open_searching,   ca_open_fft,         ca_open_random,  ca_open_kernels,
+      ca_open_compiled,    ca_open_suggestions,
   };
   luaL_checkversion(L);
   lua_getfield(L, LUA_REGISTRYINDEX, CA_BINDING_KEY);

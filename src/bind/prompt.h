@@ -8,6 +8,15 @@
 void ca_add_prompt_support(lua_State *L);
 void ca_add_picture_support(lua_State *L);
 
+// Pushes what lua/clarray/NAME.lua returns. The files in folders there run only now, at their
+// first use, which keeps `require` quick.
+void ca_push_part(lua_State *L, const char *name);
+// Pushes and returns "; did you mean 'axis'?", or "", for the value at `word`.
+const char *ca_push_hint(lua_State *L, int word, const char *choices);
+
+// Ends an __index whose key, a string, was not found.
+int ca_return_missing(lua_State *L);
+
 int ca_lua_trace(lua_State *L);
 
 #endif

@@ -5,14 +5,6 @@
 #include "device/trace.h"
 #include "fuse/describe.h"
 
-#include <time.h>
-
-static double seconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static int free_trace(lua_State *L) {
   ca_trace_free(lua_touserdata(L, 1));
   return 0;
@@ -53,13 +45,13 @@ int ca_lua_trace(lua_State *L) {
   ca_trace *trace = push_trace(L);
   lua_pushvalue(L, 1);
   CA_CALL(L, ca_runtime_sync(runtime));
-  double started = seconds_now();
+  int64_t started = ca_nanoseconds_now();
   runtime->trace = trace;
   int outcome = lua_pcall(L, 0, 0, 0);
   runtime->trace = NULL;
   if (outcome != LUA_OK) lua_error(L);
   CA_CALL(L, ca_runtime_sync(runtime));
-  double elapsed = seconds_now() - started;
+  double elapsed = 1e-9 * (double)(ca_nanoseconds_now() - started);
   lua_createtable(L, trace->count, 0);
   for (int k = 0; k < trace->count; k++) {
     push_record(L, &trace->kernels[k]);

@@ -4,6 +4,7 @@
 #include "template/embedded.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 // A new record has no name yet.
 static ca_traced *record_of(ca_trace *trace, ca_hash key) {
@@ -82,6 +83,33 @@ ca_status ca_trace_range(ca_device *device, const ca_source *source, ca_hash key
     ca_text_add(&record->source, ca_text_string(&source->text));
   }
   return run_timed(device, record, compiled, range);
+}
+
+int64_t ca_nanoseconds_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+ca_status ca_trace_begin(ca_device *device) {
+  ca_trace *trace = device->runtime->trace;
+  if (!trace) return CA_OK;
+  CA_TRY(ca_device_sync(device));
+  trace->begun_at = ca_nanoseconds_now();
+  return CA_OK;
+}
+
+ca_status ca_trace_end(ca_device *device, const char *name, int64_t bytes) {
+  ca_trace *trace = device->runtime->trace;
+  if (!trace) return CA_OK;
+  CA_TRY(ca_device_sync(device));
+  ca_traced *record = record_of(trace, ca_hash_add_string((ca_hash){0}, name));
+  if (!record) return CA_NO_HOST_MEMORY(device->runtime);
+  if (!record->name.length) ca_text_add(&record->name, name);
+  record->nanoseconds += ca_nanoseconds_now() - trace->begun_at;
+  record->launches++;
+  record->bytes += bytes;
+  return CA_OK;
 }
 
 void ca_trace_free(ca_trace *trace) {

@@ -17,6 +17,7 @@ typedef struct ca_trace {
   void (*describe)(const ca_kernel *kernel, ca_text *work);
   ca_traced *kernels; // in the order of their first launches
   int count;
+  int64_t begun_at;
   ca_device *device;
   cl_command_queue queue; // the device's own queue keeps no times
 } ca_trace;
@@ -32,6 +33,12 @@ typedef struct ca_range {
 // The same for a user's own kernel, whose bytes are not known.
 ca_status ca_trace_range(ca_device *device, const ca_source *source, ca_hash key,
                          cl_kernel compiled, const ca_range *range);
+
+// These go around work that is enqueued in any other way, which the host's clock then times.
+// Without a trace they do nothing.
+ca_status ca_trace_begin(ca_device *device);
+ca_status ca_trace_end(ca_device *device, const char *name, int64_t bytes);
+int64_t ca_nanoseconds_now(void);
 void ca_trace_free(ca_trace *trace);
 
 #endif

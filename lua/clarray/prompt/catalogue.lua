@@ -3,7 +3,8 @@
 -- A public function's comment is a description, then a line such as
 --   ---Example: `ca.sqrt { 1, 4 }` gives `{ 1, 2 }`
 -- and then its `@field`, or its `@param` lines and definition. The example is statements that end in
--- an expression, with "; " between them. A line `-- Topic: name` files the functions below it.
+-- an expression, with "; " between them and nowhere else.
+-- A line `-- Topic: name` files the functions below it.
 ---@type clarray, clarray.Support
 local _, support = ...
 
@@ -163,6 +164,7 @@ end
 ---@param options clarray.Member[]
 ---@return clarray.Member[] options
 local function add_options(type, options)
+  type = aliases[type] or type
   local class = classes[type:gsub("%?$", "")]
   for parent in (class and class.parents or ""):gmatch "[%w_.]+" do
     add_options(parent, options)

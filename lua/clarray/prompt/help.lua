@@ -123,7 +123,7 @@ local function search(word)
   if #found > 0 then
     return list_entries(("No function is named '%s'. These mention it:"):format(word), found)
   end
-  return ("Nothing mentions '%s'; ca.help() lists everything."):format(word)
+  return ("Nothing mentions '%s'%s"):format(word, support.part("prompt/suggest").name(word, ca))
 end
 
 ---@param word string

@@ -2,6 +2,7 @@
 #include "device/cache.h"
 #include "device/runtime.h"
 #include "device/shared_library.h"
+#include "device/trace.h"
 #include "fuse/evaluate.h"
 #include "ops/matmul/engines.h"
 
@@ -77,10 +78,13 @@ static ca_status run(const ca_node *node, const ca_sink *sink) {
   CA_TRY(find_library(result->device, &library));
   // The old contents are multiplied by zero, which would keep a NaN.
   CA_TRY(ca_buffer_zero(result->buffer, ca_storage_bytes(result)));
+  CA_TRY(ca_trace_begin(result->device));
   CLBlastStatusCode code = enqueue(&library, node->recipe, ca_array_buffer(&a)->memory,
                                    ca_array_buffer(&b)->memory, result);
   result->device->runtime->stats.launches++;
-  return ca_device_enqueued(result->device, code, "multiply matrices with CLBlast");
+  CA_TRY(ca_device_enqueued(result->device, code, "multiply matrices with CLBlast"));
+  int64_t bytes = ca_storage_bytes(a.storage) + ca_storage_bytes(b.storage);
+  return ca_trace_end(result->device, "CLBlast", bytes + ca_storage_bytes(result));
 }
 
 const ca_algorithm ca_clblast_product = {.run = run};

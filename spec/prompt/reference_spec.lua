@@ -1,0 +1,1 @@
+require "spec.prompt.entries"(function() return true end)
