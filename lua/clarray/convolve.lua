@@ -122,7 +122,10 @@ local function convolve(a, b, options, correlating)
   return (method_for(signal, taps, options.method)(signal, taps, skipped, count))
 end
 
+-- Topic: transforms
+
 ---The convolution of two vectors; the full one by default.
+---Example: `ca.convolve({ 1, 2, 3 }, { 1, 1 })` gives `{ 1, 3, 5, 3 }`
 ---@param a clarray.ArrayLike
 ---@param b clarray.ArrayLike
 ---@param options? clarray.ConvolveOptions
@@ -133,6 +136,7 @@ function ca.convolve(a, b, options)
 end
 
 ---The sums of a[n + k] * conj(b[n]); by default only where the vectors overlap wholly.
+---Example: `ca.correlate({ 1, 2, 3 }, { 1, 10 })` gives `{ 21, 32 }`
 ---@param a clarray.ArrayLike
 ---@param b clarray.ArrayLike
 ---@param options? clarray.ConvolveOptions

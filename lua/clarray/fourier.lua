@@ -84,7 +84,10 @@ local function check_sampling(n, spacing)
   return n, n * (spacing + 0.0)
 end
 
+-- Topic: transforms
+
 ---The frequency of each bin of `fft`, for samples that are `spacing` apart.
+---Example: `ca.fftfreq(4, 1 / 8)` gives `{ 0, 2, -4, -2 }`
 ---@param n integer
 ---@param spacing? number
 ---@return clarray.Array
@@ -94,6 +97,7 @@ function ca.fftfreq(n, spacing)
 end
 
 ---The frequency of each bin of `rfft`.
+---Example: `ca.rfftfreq(4, 1 / 8)` gives `{ 0, 2, 4 }`
 ---@param n integer
 ---@param spacing? number
 ---@return clarray.Array

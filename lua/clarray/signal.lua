@@ -32,7 +32,10 @@ local function window_at(name, phase)
   return sum
 end
 
+-- Topic: transforms
+
 ---A periodic window, as for spectra, or a symmetric one, as for filters.
+---Example: `ca.window("hann", 4)` gives `{ 0, 0.5, 1, 0.5 }`
 ---@param name clarray.WindowName
 ---@param n integer
 ---@param options? { dtype: clarray.DType?, symmetric: boolean? }
@@ -92,6 +95,7 @@ local function spectra_of(frames, engine)
 end
 
 ---The spectra of the whole frames of the last axis, as frames × bins.
+---Example: `ca.stft(ca.ones(1024), { size = 256, hop = 128 }).shape` gives `{ 7, 129 }`
 ---@param signal clarray.ArrayLike
 ---@param options? clarray.FrameOptions
 ---@return clarray.Array
@@ -141,6 +145,7 @@ local function overlap_add(frames, hop)
 end
 
 ---The signal whose stft is nearest to `spectra`. It is 0 where no window reaches.
+---Example: `ca.istft({ { 3, -1 }, { 5, -1 } }, { hop = 1, window = "boxcar" })` gives `{ 1, 2, 3 }`
 ---@param spectra clarray.ArrayLike
 ---@param options? clarray.FrameOptions
 ---@return clarray.Array
@@ -162,6 +167,7 @@ function ca.istft(spectra, options)
 end
 
 ---Welch's estimate of the power spectral density: the mean power of the frames' spectra.
+---Example: `ca.welch({ 1, -1, 1, -1 }, { window = "boxcar", scaling = "spectrum" })` gives `{ 0, 0, 1 }, { 0, 0.25, 0.5 }`
 ---@param signal clarray.ArrayLike
 ---@param options? clarray.WelchOptions
 ---@return clarray.Array power, clarray.Array frequencies

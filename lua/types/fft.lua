@@ -38,12 +38,56 @@
 ---@field mode? "full"|"same"|"valid"
 ---@field method? "auto"|"direct"|"fft"|"overlap_save"
 
+---@alias clarray.Fftn fun(array: clarray.ArrayLike, options?: clarray.FftnOptions): clarray.Array
+---@alias clarray.Shift fun(array: clarray.ArrayLike, options?: { axes: integer|integer[]? }): clarray.Array
+
+-- Topic: transforms
 ---@class clarray
 ---A length from `least` up that transforms quickly.
+---Example: `ca.fast_length(1021)` gives `1024`
 ---@field fast_length fun(least: integer): integer
+---The discrete Fourier transform along one axis, of any length.
+---Example: `ca.fft { 1, 1, 1, 1 }` gives `{ 4, 0, 0, 0 }`
 ---@field fft fun(array: clarray.ArrayLike, options?: clarray.FftOptions): clarray.Array
+---The inverse of `fft`.
+---Example: `ca.ifft { 4, 0, 0, 0 }` gives `{ 1, 1, 1, 1 }`
 ---@field ifft fun(array: clarray.ArrayLike, options?: clarray.FftOptions): clarray.Array
+---The first `n // 2 + 1` bins of a real signal's transform.
+---Example: `ca.rfft { 1, 0, -1, 0 }` gives `{ 0, 2, 0 }`
 ---@field rfft fun(array: clarray.ArrayLike, options?: clarray.FftOptions): clarray.Array
+---The real signal of such bins. Give `n` for an odd length.
+---Example: `ca.irfft { 0, 2, 0 }` gives `{ 1, 0, -1, 0 }`
 ---@field irfft fun(array: clarray.ArrayLike, options?: clarray.FftOptions): clarray.Array
 ---The whole frames of the last axis, as a view.
+---Example: `ca.frames({ 1, 2, 3 }, 2, 1)` gives `{ { 1, 2 }, { 2, 3 } }`
 ---@field frames fun(array: clarray.ArrayLike, size: integer, hop: integer): clarray.Array
+---The transform over the last two axes.
+---Example: `ca.fft2 { { 1, 1 }, { 1, 1 } }` gives `{ { 4, 0 }, { 0, 0 } }`
+---@field fft2 clarray.Fftn
+---The inverse of `fft2`.
+---Example: `ca.ifft2 { { 4, 0 }, { 0, 0 } }` gives `{ { 1, 1 }, { 1, 1 } }`
+---@field ifft2 clarray.Fftn
+---`fft2` of real numbers, with half the last axis.
+---Example: `ca.rfft2 { { 1, 1 }, { 1, 1 } }` gives `{ { 4, 0 }, { 0, 0 } }`
+---@field rfft2 clarray.Fftn
+---The inverse of `rfft2`. Give `shape` for an odd width.
+---Example: `ca.irfft2 { { 4, 0 }, { 0, 0 } }` gives `{ { 1, 1 }, { 1, 1 } }`
+---@field irfft2 clarray.Fftn
+---The transform over all axes, or those given.
+---Example: `ca.fftn { { 1, 1 }, { 1, 1 } }` gives `{ { 4, 0 }, { 0, 0 } }`
+---@field fftn clarray.Fftn
+---The inverse of `fftn`.
+---Example: `ca.ifftn { { 4, 0 }, { 0, 0 } }` gives `{ { 1, 1 }, { 1, 1 } }`
+---@field ifftn clarray.Fftn
+---`fftn` of real numbers, with half the last axis.
+---Example: `ca.rfftn { { 1, 1 }, { 1, 1 } }` gives `{ { 4, 0 }, { 0, 0 } }`
+---@field rfftn clarray.Fftn
+---The inverse of `rfftn`.
+---Example: `ca.irfftn { { 4, 0 }, { 0, 0 } }` gives `{ { 1, 1 }, { 1, 1 } }`
+---@field irfftn clarray.Fftn
+---Moves frequency 0 to the middle.
+---Example: `ca.fftshift { 0, 1, -1 }` gives `{ -1, 0, 1 }`
+---@field fftshift clarray.Shift
+---Undoes `fftshift`.
+---Example: `ca.ifftshift { -1, 0, 1 }` gives `{ 0, 1, -1 }`
+---@field ifftshift clarray.Shift

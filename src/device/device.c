@@ -1,6 +1,7 @@
 #include "device/device.h"
 
 #include "device/cache.h"
+#include "device/interrupts.h"
 #include "device/pinned.h"
 #include "device/program.h"
 #include "device/runtime.h"
@@ -85,6 +86,7 @@ static ca_status apply_environment(ca_device *device) {
 ca_status ca_device_open(ca_device *device) {
   if (device->queue) return CA_OK;
   CA_TRY(apply_environment(device));
+  CA_HOLD_INTERRUPTS;
   cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                         (cl_context_properties)device->platform, 0};
   cl_int code = CL_SUCCESS;

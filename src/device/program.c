@@ -1,6 +1,7 @@
 #include "device/program.h"
 
 #include "device/disk_cache.h"
+#include "device/interrupts.h"
 #include "device/runtime.h"
 
 #include <stdlib.h>
@@ -76,6 +77,7 @@ static bool load_binary(const ca_device *device, ca_hash key, const char *entry,
 }
 
 static void save_binary(const ca_device *device, cl_program program, ca_hash key) {
+  CA_HOLD_INTERRUPTS;
   size_t size = 0;
   if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS)
     return;

@@ -1,6 +1,7 @@
 #include "device/runtime.h"
 
 #include "device/cache.h"
+#include "device/interrupts.h"
 #include "template/text.h"
 
 #include <pthread.h>
@@ -47,6 +48,7 @@ static ca_status describe_devices(ca_runtime *runtime, const found_devices *foun
 
 ca_status ca_runtime_discover(ca_runtime *runtime) {
   if (runtime->devices) return CA_OK;
+  CA_HOLD_INTERRUPTS;
   // PoCL reports no devices to a thread that asks while another is still starting it.
   static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
   found_devices found = {.count = 0};

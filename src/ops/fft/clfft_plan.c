@@ -1,6 +1,7 @@
 #include "ops/fft/clfft_plan.h"
 
 #include "device/runtime.h"
+#include "device/trace.h"
 
 #include <clFFT.h>
 #include <locale.h>
@@ -93,6 +94,7 @@ ca_status ca_clfft_plan_run(const ca_clfft_plan *plan, ca_buffer *from, ca_buffe
   ca_device *device = plan->device;
   CA_SCOPED_BUFFER(scratch);
   if (plan->scratch_bytes) CA_TRY(ca_buffer_new(device, (int64_t)plan->scratch_bytes, &scratch));
+  CA_TRY(ca_trace_begin(device));
   locale_t previous = enter();
   if (!previous) return check(device, CLFFT_INVALID_OPERATION, "start");
   clfftStatus code =
@@ -101,7 +103,8 @@ ca_status ca_clfft_plan_run(const ca_clfft_plan *plan, ca_buffer *from, ca_buffe
   leave(previous);
   CA_TRY(check(device, code, "run this transform"));
   device->runtime->stats.launches++;
-  return ca_device_enqueued(device, CL_SUCCESS, "run clFFT");
+  CA_TRY(ca_device_enqueued(device, CL_SUCCESS, "run clFFT"));
+  return ca_trace_end(device, "clFFT", from->capacity + to->capacity);
 }
 
 void ca_clfft_plan_free(void *plan) {
