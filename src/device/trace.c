@@ -75,13 +75,14 @@ ca_status ca_trace_launch(const ca_kernel *kernel, ca_hash key, cl_kernel compil
 }
 
 ca_status ca_trace_range(ca_device *device, const ca_source *source, ca_hash key,
-                         cl_kernel compiled, const ca_range *range) {
+                         cl_kernel compiled, const ca_range *range, int64_t bytes) {
   ca_traced *record = record_of(device->runtime->trace, key);
   if (!record) return CA_NO_HOST_MEMORY(device->runtime);
   if (!record->name.length) {
     ca_text_add(&record->name, source->entry);
     ca_text_add(&record->source, ca_text_string(&source->text));
   }
+  record->bytes += bytes;
   return run_timed(device, record, compiled, range);
 }
 

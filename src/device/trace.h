@@ -30,9 +30,9 @@ typedef struct ca_range {
   size_t first[3], count[3], group[3];
 } ca_range;
 
-// The same for a user's own kernel, whose bytes are not known.
+// The same for a user's own kernel, which is taken to move `bytes`.
 ca_status ca_trace_range(ca_device *device, const ca_source *source, ca_hash key,
-                         cl_kernel compiled, const ca_range *range);
+                         cl_kernel compiled, const ca_range *range, int64_t bytes);
 
 // These go around work that is enqueued in any other way, which the host's clock then times.
 // Without a trace they do nothing.

@@ -83,14 +83,27 @@ static ca_status launch_part(ca_device *device, cl_kernel compiled, const ca_ran
   return ca_device_enqueued(device, code, "launch a kernel");
 }
 
+// For profiles: a part is taken to move its share of each array.
+static int64_t bytes_of_part(const ca_raw_kernel *kernel, const ca_raw_call *call,
+                             const ca_range *part) {
+  double bytes = 0;
+  for (int p = 0; p < kernel->signature.count; p++) {
+    const ca_array *array = call->arguments[p].array;
+    if (array) bytes += (double)ca_array_size(array) * ca_dtype_size(array->dtype);
+  }
+  for (int axis = 0; axis < call->global.ndim; axis++)
+    bytes = bytes * (double)part->count[axis] / (double)call->global.dims[axis];
+  return (int64_t)bytes;
+}
+
 ca_status ca_grid_launch(const ca_raw_kernel *kernel, const ca_raw_call *call, cl_kernel compiled,
                          const ca_shape *group) {
   ca_device *device = call->device;
   ca_range part;
   for (int rests = 0; rests < 1 << call->global.ndim; rests++)
     if (find_part(&call->global, group, rests, &part))
-      CA_TRY(device->runtime->trace
-                 ? ca_trace_range(device, &kernel->source, kernel->key, compiled, &part)
-                 : launch_part(device, compiled, &part));
+      CA_TRY(device->runtime->trace ? ca_trace_range(device, &kernel->source, kernel->key, compiled,
+                                                     &part, bytes_of_part(kernel, call, &part))
+                                    : launch_part(device, compiled, &part));
   return CA_OK;
 }
