@@ -94,23 +94,41 @@ local function plan_for(array, options, inverse)
   return inverse and ({ 1, 3, 2, 4 })[kind] or kind, plan
 end
 
+---@param array clarray.ArrayLike
+---@param options clarray.DctOptions?
 ---@param inverse boolean
----@return fun(array: clarray.ArrayLike, options?: clarray.DctOptions): clarray.Array
-local function cosine_transform(inverse)
-  return function(array, options)
-    options = support.options("type, n, axis, norm", options)
-    local x = support.array(array)
-    local kind, plan = plan_for(x, options, inverse)
-    local cut = {}
-    for axis = 1, plan.axis do
-      cut[axis] = axis == plan.axis and plan.n < x.shape[axis] and { 1, plan.n } or {}
-    end
-    x = x[cut]
-    if x.dtype:find "complex" then
-      return (ca.complex(TYPES[kind](x:real(), plan), TYPES[kind](x:imag(), plan)))
-    end
-    return (TYPES[kind](x, plan))
+---@return clarray.Array
+local function cosine_transform(array, options, inverse)
+  options = support.options("type, n, axis, norm", options)
+  local x = support.array(array)
+  local kind, plan = plan_for(x, options, inverse)
+  local cut = {}
+  for axis = 1, plan.axis do
+    cut[axis] = axis == plan.axis and plan.n < x.shape[axis] and { 1, plan.n } or {}
   end
+  x = x[cut]
+  if x.dtype:find "complex" then
+    return (ca.complex(TYPES[kind](x:real(), plan), TYPES[kind](x:imag(), plan)))
+  end
+  return (TYPES[kind](x, plan))
 end
 
-ca.dct, ca.idct = cosine_transform(false), cosine_transform(true)
+-- Topic: transforms
+
+---The discrete cosine transform along one axis, of type 2 by default.
+---Example: `ca.dct { 1, 1, 1, 1 }` gives `{ 8, 0, 0, 0 }`
+---@param array clarray.ArrayLike
+---@param options? clarray.DctOptions
+---@return clarray.Array
+function ca.dct(array, options)
+  return (cosine_transform(array, options, false))
+end
+
+---The inverse of `dct`.
+---Example: `ca.idct { 8, 0, 0, 0 }` gives `{ 1, 1, 1, 1 }`
+---@param array clarray.ArrayLike
+---@param options? clarray.DctOptions
+---@return clarray.Array
+function ca.idct(array, options)
+  return (cosine_transform(array, options, true))
+end

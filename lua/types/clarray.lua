@@ -16,9 +16,19 @@
 ---@field axis integer|integer[]?
 ---@field keepdims boolean?
 
+-- Topic: maths
 ---@class clarray.Complex
 ---@field re number
 ---@field im number
+---The length of one complex number.
+---Example: `ca.complex(3, 4):abs()` gives `5`
+---@field abs fun(self: clarray.Complex): number
+---The phase of one complex number, in radians.
+---Example: `ca.complex(0, 1):angle()` gives `math.pi / 2`
+---@field angle fun(self: clarray.Complex): number
+---The conjugate of one complex number.
+---Example: `ca.complex(3, 4):conj().im` gives `-4`
+---@field conj fun(self: clarray.Complex): clarray.Complex
 
 ---@class clarray.Device
 ---@field index integer

@@ -24,8 +24,8 @@
 -- Topic: files
 ---@class clarray
 ---Reads .npy, .npz, .csv, .tsv, .txt, .png or sound. A rate or column names come second; a fault gives nil and a message.
----Example: `ca.load "missing.npy"` gives `nil`
+---Example: `ca.save("a.npy", { 1, 2 }); ca.load "a.npy"` gives `{ 1, 2 }`
 ---@field load fun(path: string, options?: clarray.LoadOptions): any, any
 ---Writes an array, or a table of them to .npz, in the format of the extension. A fault gives nil and a message.
----Example: `ca.save("missing/a.csv", { { 1, 2 } }, { names = { "x", "y" } })` gives `nil`
+---Example: `ca.save("a.csv", { { 1, 2 } }, { names = { "x", "y" } })` gives `true`
 ---@field save fun(path: string, value: clarray.ArrayLike|table, options?: clarray.SaveOptions): true?, string?

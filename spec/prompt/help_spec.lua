@@ -9,9 +9,11 @@ describe("the catalogue", function()
     for _, name in ipairs(library.public_names()) do
       missing[#missing + 1] = not catalogue.by_name[name] and name or nil
     end
-    if #missing > 0 then
-      pending("no description and example yet: " .. table.concat(missing, " "))
-    end
+    assert.same({}, missing)
+  end)
+
+  it("is what docs/reference.md says; `make reference` writes that", function()
+    assert.is_true(require "spec.prompt.reference" == require("spec.prompt.folder").read "docs/reference.md")
   end)
 
   it("describes each entry once, under a known topic", function()

@@ -28,6 +28,9 @@ function library.public_names()
   end
   add("ca.", ca)
   add("rng:", getmetatable(ca.random.generator(0)).__index)
+  add("z:", getmetatable(ca.complex(0, 1)).__index)
+  add("kernel:", getmetatable(ca.kernel { source = "kernel void f() {}" }).__index)
+  add("picture:", { save = getmetatable(ca.plot {}).save })
   table.sort(names)
   return names
 end

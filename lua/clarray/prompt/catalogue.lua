@@ -30,7 +30,7 @@ local catalogue = {}
 ---@type { name: string, page: string, entries: clarray.Entry[] }[]
 catalogue.topics = {}
 for name, page in
-  ([[creating=arrays reading=arrays rearranging=arrays maths=arrays reductions=arrays products=arrays
+  ([[creating=arrays reading=arrays rearranging=arrays maths=arrays reductions=arrays products=matmul
      transforms=fft sorting=sorting selecting=selecting draws=random kernels=kernels files=files
      devices=devices prompt=prompt pictures=prompt]]):gmatch "(%w+)=(%w+)"
 do
@@ -43,6 +43,7 @@ local OWNERS = {
   ["clarray.Random"] = "ca.random.",
   ["clarray.Template"] = "ca.template.",
   ["clarray.Generator"] = "rng:",
+  ["clarray.Complex"] = "z:",
   ["clarray.Kernel"] = "kernel:",
   ["clarray.Picture"] = "picture:",
 }
