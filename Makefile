@@ -7,7 +7,7 @@
 # make bench      ONLY=patterns; see bench/README.md
 # make sort-huge  sorts more than 2^31 elements, on a device with 64 GiB
 # make select-huge  selects from more than 2^32 elements, on a device with 48 GiB
-# make differential  PROGRAMS=count; random programs against NumPy 2
+# make differential  PROGRAMS=count SEED=n JOBS=n DURATION=seconds; random programs against NumPy 2
 # make dieharder  TESTS=numbers or all; see docs/random.md
 # make rock       writes a source rock and its rockspec to build/rock
 # make sweep-fft  SEED=n; checks many transforms against FFTW
@@ -155,6 +155,7 @@ reference: build/clarray.so
 
 test:
 	@$(TOOLS) scripts/packages install build run test
+	-@$(TOOLS) scripts/find-numpy install >/dev/null
 	+@$(MAKE_AGAIN) -s spec
 
 spec: build/clarray.so $(SPEC_BINARIES) $(FOR_EMBED_SPECS) $(GERMAN_LOCALE)
@@ -167,8 +168,8 @@ sort-huge: build/clarray.so
 	LUA_CPATH_5_4='build/?.so' $(LUA) spec/sort/huge.lua
 
 differential: build/clarray.so
-	@$${PYTHON:-python3} spec/differential/programs.py 1 $(or $(PROGRAMS),200) | \
-	  LUA_CPATH_5_4='build/?.so' $(LUA) spec/differential/run.lua
+	@$(TOOLS) scripts/find-numpy install >/dev/null
+	@$(TOOLS) scripts/differential
 
 sweep-fft: build/clarray.so build/spec/fft/fftw.so
 	LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" $(LUA) spec/fft/sweep.lua

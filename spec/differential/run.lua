@@ -1,30 +1,69 @@
--- Runs the programs that programs.py prints to standard input, fused and unfused in turn.
+-- Usage: run.lua [DEADLINE]. Runs each program that programs.py prints to standard input, fused and then unfused,
+-- until that time. It prints "begin SEED", and then "pass SEED" or "fail SEED why".
 local ca = require "clarray"
-local difference = require "spec.support.difference"
+local compare = require "spec.differential.compare"
 
-local function check(array, dtype, shape, values, tolerance)
-  local found = array.dtype ~= dtype and (": expected %s, got %s"):format(dtype, array.dtype)
-    or difference(shape, array.shape, 0) and ": the shape is {" .. table.concat(array.shape, ", ") .. "}"
-    or difference(values, array:totable(), tolerance)
-  if found then
-    error("value" .. found, 2)
-  end
+local deadline = tonumber(arg[1]) or math.huge
+local own = ca.tune {}
+
+local function settings(family, fuse)
+  return { fuse = fuse, cpu_shaped = own.cpu_shaped ~= (family % 4 == 3), wide_index = family % 7 == 6 }
 end
 
-local passed, failed, lines = 0, 0, {}
+-- `fused` holds the results of the first run, which the second must repeat exactly.
+local function run(source, fused)
+  local count = 0
+  local function repeats(bytes, dtype, tolerance)
+    count = count + 1
+    fused[count] = fused[count] or bytes
+    local found = compare.elements(fused[count], bytes, dtype, tolerance, true)
+    return found and "unlike the fused run, " .. found
+  end
+  local function report(found)
+    return found and error(found, 3)
+  end
+  local globals = { ca = ca, math = math, collectgarbage = collectgarbage }
+  function globals.record(array)
+    report(repeats(array:tobytes(), array.dtype))
+  end
+  function globals.check(value, dtype, shape, tolerance, expected)
+    report(compare.form(value, dtype, shape))
+    local bytes = compare.bytes_of(value, dtype)
+    report(compare.elements(expected, bytes, dtype, tolerance, shape and not tolerance))
+    report(repeats(bytes, dtype, tolerance and tolerance.reordered and tolerance))
+  end
+  assert(load(source, "=line", "t", globals))()
+end
+
+local function judge(lines, family)
+  local source, fused = table.concat(lines, "\n"), {}
+  for _, fuse in ipairs { true, false } do
+    ca.tune(settings(family, fuse))
+    local ok, message = pcall(run, source, fused)
+    if not ok then
+      local line = lines[tonumber(message:match "^line:(%d+):")] or ""
+      local name = line:match "^check%((v%d+),"
+      line = name and source:match("\n([^\n=]*" .. name .. "%f[%D][^\n=]*= [^\n]*)") or line
+      return ("%s, %s, in %s"):format(fuse and "fused" or "unfused", message, line:gsub("\\x%x%x", ""):sub(1, 200))
+    end
+  end
+  collectgarbage()
+  collectgarbage()
+  return ca.stats().buffers_in_use > 0 and "a buffer leaked" or nil
+end
+
+io.stdout:setvbuf "line"
+local lines = {}
 for line in io.lines() do
   lines[#lines + 1] = line
   if line == "-- end" then
-    ca.tune { fuse = (passed + failed) % 8 ~= 7 }
-    local program = assert(load(table.concat(lines, "\n"), "=" .. lines[1]:sub(4), "t", { ca = ca, check = check }))
-    local ok, message = pcall(program)
-    passed, failed = passed + (ok and 1 or 0), failed + (ok and 0 or 1)
-    if not ok then
-      print(message .. "\n  " .. (lines[tonumber(message:match ":(%d+):")] or ""):sub(1, 160))
-      io.stdout:flush()
-    end
+    local seed, family = lines[1]:match "(%d+) of family (%d+)"
+    io.write(("begin %s\n"):format(seed))
+    local fault = judge(lines, tonumber(family))
+    io.write(fault and ("fail %s %s\n"):format(seed, fault:gsub("\n", " ")) or ("pass %s\n"):format(seed))
     lines = {}
+    if os.time() >= deadline then
+      break
+    end
   end
 end
-print(("%d passed, %d failed"):format(passed, failed))
-os.exit(failed == 0 and passed > 0, true)
