@@ -8,6 +8,7 @@
 # make sort-huge  sorts more than 2^31 elements, on a device with 64 GiB
 # make select-huge  selects from more than 2^32 elements, on a device with 48 GiB
 # make differential  PROGRAMS=count SEED=n JOBS=n DURATION=seconds; random programs against NumPy 2
+# make platforms  SPEC=... ONLY=pattern PREFIXES=folders; the specs on each OpenCL implementation
 # make dieharder  TESTS=numbers or all; see docs/random.md
 # make rock       writes a source rock and its rockspec to build/rock
 # make sweep-fft  SEED=n; checks many transforms against FFTW
@@ -54,7 +55,7 @@ TOOLS = CC='$(CC)' LUA='$(LUA)' PROJECT_CFLAGS='$(PROJECT_CFLAGS)' LDFLAGS='$(LD
 MAKE_AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
 .PHONY: sweep-fft all install install-module demo test spec bench differential sort-huge select-huge dieharder rock rock-test test-install lint format clean FORCE
-.PHONY: repl reference
+.PHONY: repl reference platforms
 .DELETE_ON_ERROR:
 
 all: build/clarray.so build/libclarray.so build/libclarray.a
@@ -158,8 +159,8 @@ test:
 	-@$(TOOLS) scripts/find-numpy install >/dev/null
 	+@$(MAKE_AGAIN) -s spec
 
-spec: build/clarray.so $(SPEC_BINARIES) $(FOR_EMBED_SPECS) $(GERMAN_LOCALE)
-	@$(TOOLS) scripts/run-specs $(SPEC)
+spec platforms: build/clarray.so $(SPEC_BINARIES) $(FOR_EMBED_SPECS) $(GERMAN_LOCALE)
+	@$(TOOLS) scripts/run-$(@:spec=specs) $(SPEC)
 
 bench: build/clarray.so build/bench/native/host.so
 	@LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" $(LUA) bench/run.lua $(ONLY)
