@@ -13,7 +13,8 @@ INLINE uint mark_lanes(index_t i, HOLES) {
   } set = {mask(i)};
   uint marks = 0;
   UNROLL for (int four = 0; four < mask_LANES / 4; four++) {
-    marks |= set.fours[four] * 0x10204080u >> 28 << 4 * four;
+    // Bytes past the end may hold anything, and must not carry into their neighbours.
+    marks |= (set.fours[four] & 0x01010101u) * 0x10204080u >> 28 << 4 * four;
   }
   return marks;
 #endif

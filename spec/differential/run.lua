@@ -2,6 +2,7 @@
 -- until that time. It prints "begin SEED", and then "pass SEED" or "fail SEED why".
 local ca = require "clarray"
 local compare = require "spec.differential.compare"
+local soil = require "spec.support.soil"
 
 local deadline = tonumber(arg[1]) or math.huge
 local own = ca.tune {}
@@ -39,6 +40,7 @@ local function judge(lines, family)
   local source, fused = table.concat(lines, "\n"), {}
   for _, fuse in ipairs { true, false } do
     ca.tune(settings(family, fuse))
+    soil()
     local ok, message = pcall(run, source, fused)
     if not ok then
       local line = lines[tonumber(message:match "^line:(%d+):")] or ""

@@ -14,6 +14,13 @@ describe("where and masks", function()
     assert.equal("int64", found.dtype)
   end)
 
+  it("ignores the bytes that follow a stored mask", function()
+    support.in_both_shapes(function()
+      ca.frombytes(("\255"):rep(64), { dtype = "uint8" }):free()
+      same({ 1 }, ca.where { true, false })
+    end)
+  end)
+
   for _, dtype in ipairs(support.dtypes) do
     it("works for " .. dtype, function()
       local a = ca.array({ 0, 1, 0, 0, 1, 1, 0 }, { dtype = dtype })

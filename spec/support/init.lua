@@ -3,6 +3,7 @@ local busted = require "busted"
 local assert = require "luassert"
 local ca = require "clarray"
 local difference = require "spec.support.difference"
+local soil = require "spec.support.soil"
 
 local support = {}
 
@@ -93,6 +94,7 @@ end
 local held_before
 busted.subscribe({ "test", "start" }, function()
   held_before = buffers_in_use()
+  soil()
   return nil, true
 end)
 busted.after_each(function()
