@@ -48,6 +48,12 @@ local jobs = {
   rows_of(1009, { gpu = 1.5, cpu = 1.5 }),
   rows_of(1024, nil, "complex128"),
   {
+    name = "rows of 1024 by clFFT", tolerance = 1e-5, inputs = rows_of(1024).inputs,
+    run = function(x)
+      return x:fft { engine = "clfft" }
+    end,
+  },
+  {
     name = "one long", target = { gpu = 1.2, cpu = 1 }, tolerance = 1e-5, run = ca.fft,
     inputs = function(data, gpu)
       return data.normal(points(gpu), "complex64")

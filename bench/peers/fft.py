@@ -4,6 +4,7 @@ from functools import partial
 from types import SimpleNamespace
 
 from backends import Planned
+from programs import vkfft
 
 CORES = len(os.sched_getaffinity(0))
 TRANSFORMS = ("fft", "fft2", "rfft", "irfft")
@@ -42,14 +43,14 @@ def power(fft, x, window):
     return abs(fft.rfft(x * window)) ** 2
 
 
-ROWS = peers(lambda fft, x: fft.fft(x))
+ROWS = {**peers(lambda fft, x: fft.fft(x)), "vkfft": vkfft(1)}
 
 JOBS = {
     "power spectrogram": peers(power, compiled=True),
     "mean power": peers(lambda fft, x, window: power(fft, x, window).mean(0), compiled=True),
     "filter": peers(lambda fft, x, response: fft.irfft(fft.rfft(x) * response), compiled=True),
-    **{f"rows of {length}": ROWS for length in (1024, 4096, 1000, 1009, "1024 complex128")},
+    **{f"rows of {length}": ROWS for length in (1024, 4096, 1000, 1009, "1024 complex128", "1024 by clFFT")},
     **{f"random length {sample}": ROWS for sample in range(1, 7)},
     "one long": ROWS,
-    "square": peers(lambda fft, x: fft.fft2(x)),
+    "square": {**peers(lambda fft, x: fft.fft2(x)), "vkfft": vkfft(2)},
 }

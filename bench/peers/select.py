@@ -1,4 +1,5 @@
 """Peers for bench/jobs/select.lua. JAX cannot compile a result whose length depends on the data."""
+from programs import cub
 
 
 def eager(function):
@@ -13,7 +14,7 @@ def above(threshold):
 
 
 JOBS = {
-    "x[x>0]": above(0),
+    "x[x>0]": {**above(0), "(cub)": cub("select")},
     "x[x>3]": above(3),
     "x[x>0] float64": above(0),
     "x[x>0] 1000": above(0),

@@ -1,5 +1,5 @@
 """Peers for bench/jobs/sort.lua."""
-from cub import cub
+from programs import cub
 
 SORT = {
     **{name: lambda xp, x: xp.sort(x) for name in ("numpy", "cupy", "jax")},
