@@ -5,6 +5,7 @@
 # make test       SPEC=files or folders; installs missing system packages first
 # make spec       as `test`, but installs nothing
 # make bench      ONLY=patterns; see bench/README.md
+# make bench-wide ONLY=patterns; every function at three sizes
 # make sort-huge  sorts more than 2^31 elements, on a device with 64 GiB
 # make select-huge  selects from more than 2^32 elements, on a device with 48 GiB
 # make differential  PROGRAMS=count SEED=n JOBS=n DURATION=seconds; random programs against NumPy 2
@@ -55,7 +56,7 @@ TOOLS = CC='$(CC)' LUA='$(LUA)' PROJECT_CFLAGS='$(PROJECT_CFLAGS)' LDFLAGS='$(LD
 MAKE_AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
 .PHONY: sweep-fft all install install-module demo test spec bench differential sort-huge select-huge dieharder rock rock-test test-install lint format clean FORCE
-.PHONY: repl reference platforms
+.PHONY: repl reference platforms bench-wide
 .DELETE_ON_ERROR:
 
 all: build/clarray.so build/libclarray.so build/libclarray.a
@@ -164,6 +165,9 @@ spec platforms: build/clarray.so $(SPEC_BINARIES) $(FOR_EMBED_SPECS) $(GERMAN_LO
 
 bench: build/clarray.so build/bench/native/host.so
 	@LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" $(LUA) bench/run.lua $(ONLY)
+
+bench-wide: build/clarray.so
+	@LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" $(LUA) bench/wide/run.lua $(ONLY)
 
 sort-huge: build/clarray.so
 	LUA_CPATH_5_4='build/?.so' $(LUA) spec/sort/huge.lua

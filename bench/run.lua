@@ -7,26 +7,10 @@ local ca = require "clarray"
 local lfs = require "lfs"
 local data = require "harness.data"
 local measure = require "harness.measure"
-local ask_peers = require "harness.peers"
+local peers = require "harness.peers"
 local report = require "harness.report"
 
-local alone, patterns = false, {}
-for _, argument in ipairs(arg) do
-  if argument == "--alone" then
-    alone = true
-  else
-    patterns[#patterns + 1] = argument
-  end
-end
-
-local function is_wanted(name)
-  for _, pattern in ipairs(patterns) do
-    if name:find(pattern) then
-      return true
-    end
-  end
-  return #patterns == 0
-end
+local options, is_wanted = require "harness.arguments"(arg, { alone = true })
 
 local areas = {}
 for file in lfs.dir(folder .. "/jobs") do
@@ -47,13 +31,14 @@ for _, area in ipairs(areas) do
   end
 end
 
-if not alone then
+if not options.alone then
   local for_python = {}
   for _, row in ipairs(rows) do
     if not row.job.baselines then
       for_python[#for_python + 1] = row
     end
   end
-  ask_peers(folder, kind, for_python)
+  peers.ask(folder, kind, for_python)
+  peers.remove_files()
 end
-os.exit(report(rows), true)
+os.exit(report.jobs(rows), true)

@@ -9,9 +9,10 @@ import time
 
 import numpy
 
+import expressions
 from backends import BACKENDS, Planned, Timed
 
-WARM_UPS, LEAST_RUNS, MOST_RUNS, SECONDS, SLOW_SECONDS = 3, 9, 301, 0.2, 0.3
+SLOW_SECONDS = 0.3
 
 
 @functools.cache
@@ -31,21 +32,23 @@ def jobs_of(area):
     return runpy.run_path(os.path.join(os.path.dirname(__file__), "..", "peers", area + ".py"))["JOBS"]
 
 
-@functools.lru_cache(maxsize=4)
-def read_file(path, dtype):
-    return numpy.fromfile(path, dtype)
+@functools.lru_cache(maxsize=32)
+def read_file(path, dtype, backend):
+    return backend.upload(read_file(path, dtype, None)) if backend else numpy.fromfile(path, dtype)
 
 
-def read(value):
-    return read_file(value["path"], value["dtype"]).reshape(value["shape"]) if isinstance(value, dict) else value
+def read(value, backend=None):
+    if not isinstance(value, dict):
+        return value
+    return read_file(value["path"], value["dtype"], backend).reshape(value["shape"])
 
 
 def prepare(backend, peer, inputs):
-    placed = [backend.upload(value) if isinstance(value, numpy.ndarray) else value for value in inputs]
+    placed = [read(value, backend) for value in inputs]
     if isinstance(peer, Planned):
         return peer.make(backend.xp, *placed)
     # Numbers stay constants, as a compiler would see them in a user's function.
-    is_array = [isinstance(value, numpy.ndarray) for value in inputs]
+    is_array = [isinstance(value, dict) for value in inputs]
 
     def of_arrays(*arrays):
         remaining = iter(arrays)
@@ -64,15 +67,24 @@ def seconds(backend, run):
     return time.perf_counter() - before
 
 
-def median_milliseconds(backend, run):
-    if seconds(backend, run) > SLOW_SECONDS:
-        return 1000 * statistics.median(seconds(backend, run) for _ in range(3))
-    for _ in range(WARM_UPS):
+def median_milliseconds(backend, run, effort):
+    times = [seconds(backend, run)]
+    if times[0] > SLOW_SECONDS:
+        times += [seconds(backend, run) for _ in range(effort["least_runs"] // 4)]
+        return 1000 * statistics.median_low(times)
+    for _ in range(effort["warm_ups"] - 1):
         seconds(backend, run)
     times = []
-    while len(times) < LEAST_RUNS or (len(times) < MOST_RUNS and sum(times) < SECONDS):
+    while len(times) < effort["least_runs"] or (len(times) < effort["most_runs"] and sum(times) < effort["seconds"]):
         times.append(seconds(backend, run))
     return 1000 * statistics.median(times)
+
+
+def alike(ours, theirs):
+    """Kolmogorov and Smirnov's test, which two samples of one distribution fail once in 10^7."""
+    points = numpy.concatenate([ours, theirs])
+    below = [numpy.searchsorted(numpy.sort(sample), points, "right") / sample.size for sample in (ours, theirs)]
+    return bool(numpy.abs(below[0] - below[1]).max() < 2.9 * (2 / ours.size) ** 0.5)
 
 
 def agrees(request, backend, result):
@@ -81,34 +93,39 @@ def agrees(request, backend, result):
     if (1 if flat is None else len(flat)) != request["size"]:
         return False
     theirs = numpy.asarray(result if flat is None else backend.download(flat[:: request["step"]]))
-    ours = read(request["sample"]) - 1 if request["positions"] else read(request["sample"])
+    ours = numpy.fromfile(request["sample"]["path"], request["sample"]["dtype"])
+    ours = ours - 1 if request["positions"] else ours
+    if request["drawn"]:
+        return alike(ours.astype(float), theirs.astype(float))
     if not request["tolerance"]:
         return bool(numpy.all(ours == theirs))
     return bool(numpy.linalg.norm(ours - theirs) <= request["tolerance"] * numpy.linalg.norm(theirs))
 
 
 def answer(request, kind):
-    inputs = [read(value) for value in request["inputs"]]
-    times, right = {}, None
-    for name, peer in jobs_of(request["area"]).get(request["name"], {}).items():
+    inputs, times, right = request["inputs"], {}, None
+    peers = expressions.peers(request) if "code" in request else jobs_of(request["area"]).get(request["name"], {})
+    for name, peer in peers.items():
         backend = backend_named(name.strip("()").split()[0], kind)
         if not backend:
             continue
         try:
             if isinstance(peer, Timed):
-                times[name] = peer.measure(*inputs)
+                times[name] = peer.measure(*map(read, inputs))
                 continue
             run = prepare(backend, peer, inputs)
             result = run()
             if right is None and "sample" in request:
                 right = agrees(request, backend, result)
             del result
-            times[name] = median_milliseconds(backend, run)
+            if "effort" in request:  # without it, the job only fills the peer's cache of kernels
+                times[name] = median_milliseconds(backend, run, request["effort"])
         except Exception as error:  # one peer's failure should not lose the others' times
             print(f"{request['name']}: {name} failed: {error!r:.300}", file=sys.stderr)
+            backend.wait(None)  # raises if CUDA is spoilt, and then a new process takes the other jobs
     return {"times": times, "right": right}
 
 
 with open(sys.argv[2]) as file:
-    for row, job in enumerate(json.load(file), 1):
-        print(json.dumps({"row": row, **answer(job, sys.argv[1])}), flush=True)
+    for job in json.load(file):
+        print(json.dumps({"row": job["row"], **answer(job, sys.argv[1])}), flush=True)

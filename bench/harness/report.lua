@@ -1,5 +1,5 @@
--- Prints the results as a Markdown table. Returns whether every result that was checked is right.
-local ca = require "clarray"
+-- Prints results as Markdown tables.
+local report = {}
 
 local function milliseconds(time)
   return (time < 1000 and "%.3g" or "%.0f"):format(time)
@@ -36,26 +36,41 @@ local function cells(row)
   }
 end
 
-return function(rows)
-  local lines = { { "job", "ms", "ratio", "target", "launches", "MiB", "result", "peers (ms)" }, {} }
-  local widths, all_right = { 0, 0, 0, 0, 0, 0, 0 }, true
-  for _, row in ipairs(rows) do
-    lines[#lines + 1] = cells(row)
-    all_right = all_right and row.right ~= false
-  end
+-- Prints lists of cells, of which the first is the heading. The last column is not padded.
+function report.table(lines)
+  local widths = {}
+  table.insert(lines, 2, {})
   for _, line in ipairs(lines) do
-    for column, width in ipairs(widths) do
-      widths[column] = math.max(width, #(line[column] or ""))
+    for column = 1, #lines[1] - 1 do
+      widths[column] = math.max(widths[column] or 3, utf8.len(line[column] or ""))
     end
   end
-  local device = ca.device()
-  print(("Device: %s (%s, driver %s)\n"):format(device.name, device.platform, device.driver))
   for _, line in ipairs(lines) do
     for column, width in ipairs(widths) do
-      line[column] = line[column] and line[column] .. (" "):rep(width - #line[column]) or ("-"):rep(width)
+      line[column] = line[column] and line[column] .. (" "):rep(width - utf8.len(line[column])) or ("-"):rep(width)
     end
     line[#widths + 1] = line[#widths + 1] or "---"
     print("| " .. table.concat(line, " | ") .. " |")
   end
+end
+
+function report.device()
+  local device = require("clarray").device()
+  print(("Device: %s (%s, driver %s)\n"):format(device.name, device.platform, device.driver))
+end
+
+-- Returns whether every result that was checked is right.
+function report.jobs(rows)
+  local lines, all_right = { { "job", "ms", "ratio", "target", "launches", "MiB", "result", "peers (ms)" } }, true
+  for _, row in ipairs(rows) do
+    lines[#lines + 1] = cells(row)
+    all_right = all_right and row.right ~= false
+  end
+  report.device()
+  report.table(lines)
   return all_right
 end
+
+report.milliseconds, report.peers_by_time = milliseconds, peers_by_time
+
+return report
