@@ -35,6 +35,12 @@ function files.aiff(values)
   return string.pack(">c4s4", "FORM", "AIFF" .. chunks)
 end
 
+function files.caf(values)
+  return string.pack(">c4I2I2", "caff", 1, 0)
+    .. string.pack(">c4s8", "desc", string.pack(">dc4I4I4I4I4I4", 8000, "lpcm", 0, 2, 1, 1, 16))
+    .. string.pack(">c4s8", "data", "\0\0\0\0" .. pack_all(">i2", values))
+end
+
 local function with_crc(bytes, bits, polynomial)
   local crc = 0
   for i = 1, #bytes do
@@ -62,10 +68,28 @@ function files.flac(values, claimed)
   return table.concat(parts)
 end
 
+local function ogg_page(number, flags, position, packet)
+  local head = string.pack("<c4BBI8I4I4", "OggS", 0, flags, position, 1, number)
+  local body = string.pack("Bs1", 1, packet)
+  local crc = string.unpack(">I4", with_crc(head .. "\0\0\0\0" .. body, 32, 0x104C11DB7):sub(-4))
+  return head .. string.pack("<I4", crc) .. body
+end
+
+-- A list of Ogg pages: two of headers, and `count` of 960 zeros each, mono at 48000 Hz.
+function files.silent_opus(count)
+  local pages = {
+    ogg_page(0, 2, 0, string.pack("<c8BBI2I4I2B", "OpusHead", 1, 1, 0, 48000, 0, 0)),
+    ogg_page(1, 0, 0, string.pack("<c8s4I4", "OpusTags", "spec", 0)),
+  }
+  for i = 1, count do
+    pages[i + 2] = ogg_page(i + 1, i == count and 4 or 0, 960 * i, "\xF8\xFF\xFE")
+  end
+  return pages
+end
+
 -- One frame of 1152 zeros, mono at 48000 Hz.
-function files.silent_mp3(kilobits)
-  local code = ({ [32] = 1, [128] = 9, [320] = 14 })[kilobits]
-  return string.pack("c" .. 3 * kilobits, string.char(0xFF, 0xFB, code << 4 | 4, 0xC0))
+function files.silent_mp3()
+  return string.pack("c384", "\xFF\xFB\x94\xC0")
 end
 
 return files

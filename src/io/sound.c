@@ -1,29 +1,21 @@
 #include "io/sound.h"
 
-#include "io/file.h"
 #include "io/libsndfile.h"
+#include "io/sound_container.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-enum { FIRST_BLOCK_SAMPLES = 1 << 16, LOG_BYTES = 8192 };
-enum { MP3_TAIL_BYTES = 4096, MP3_TAIL_SHARE = 10 }; // room for padding and tags
-enum { MPEG_FORMAT = 0x230000 }; // headers before version 1.1 have no name for it
-// A program that writes to a pipe can't know the length, and claims about 2^31 or 2^32 bytes.
-static const long long least_placeholder_length = 0x7F000000;
+enum { FIRST_BLOCK_SAMPLES = 1 << 16 };
 
-const char *const ca_sound_extensions[] = {"wav",  "flac", "ogg",  "oga", "opus", "mp3", "aif",
-                                           "aiff", "aifc", "au",   "snd", "caf",  "w64", "rf64",
-                                           "voc",  "sph",  "nist", "avr", "htk",  "iff", "svx",
-                                           "paf",  "pvf",  "sds",  "sf",  "wve",  "xi",  NULL};
+const char *const ca_sound_extensions[] = {"wav",  "flac", "ogg", "oga", "opus", "aif",  "aiff",
+                                           "aifc", "au",   "snd", "caf", "w64",  "rf64", NULL};
 
 typedef struct reader {
   libsndfile lib;
   ca_runtime *runtime;
   ca_sound_options options;
-  int descriptor; // `file` owns it
+  bool is_cut;
   SNDFILE *file;
   SF_INFO info;
   char *samples;
@@ -34,33 +26,18 @@ bool ca_sound_has_dtype(ca_dtype dtype) {
   return dtype == CA_INT16 || dtype == CA_INT32 || ca_dtype_kind(dtype) == CA_REAL;
 }
 
-// Given the path, libsndfile would hand any file named *.mp3 to a decoder that prints.
+// libsndfile owns its copy of the descriptor, and closes it even if it fails.
 static ca_status open_file(reader *self, const char *path) {
-  self->descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (self->descriptor < 0) return ca_system_failure(self->runtime);
-  self->file = self->lib.sf_open_fd(self->descriptor, SFM_READ, &self->info, SF_TRUE);
+  CA_SCOPED_FILE(file);
+  int64_t size = 0;
+  CA_TRY(ca_file_open(self->runtime, path, &file, &size));
+  CA_TRY(ca_sound_inspect(self->runtime, file, size, &self->is_cut));
+  int descriptor = fcntl(fileno(file), F_DUPFD_CLOEXEC, 0);
+  if (descriptor < 0) return ca_system_failure(self->runtime);
+  self->file = self->lib.sf_open_fd(descriptor, SFM_READ, &self->info, SF_TRUE);
   if (self->file) return CA_OK;
-  return CA_FAIL(self->runtime, CA_BAD_INPUT, "not a sound file: %s", self->lib.sf_strerror(NULL));
-}
-
-// libsndfile shortens a claim that the file can't hold, and says so only in its log, with a line
-// such as "data : 4000 (should be 56)".
-static bool claims_too_much(const reader *self) {
-  static const char *const labels[] = {"\ndata", "\n SSND", "\n  Data Size", "\nriff", "\nRIFF"};
-  static const char remark[] = " (should be ";
-  char log[LOG_BYTES];
-  self->lib.sf_command(self->file, SFC_GET_LOG_INFO, log, sizeof log);
-  // Whole files often get the last one wrong, so it counts only when no frame was found.
-  for (int i = 0; i < CA_COUNT(labels) - (self->frames > 0); i++) {
-    char *at = strstr(log, labels[i]);
-    if (!at || !(at = strchr(at, ':'))) continue;
-    long long claimed = strtoll(at + 1, &at, 10);
-    bool is_placeholder = claimed >= least_placeholder_length && claimed <= UINT32_MAX;
-    if (strncmp(at, remark, strlen(remark)) == 0 && !is_placeholder &&
-        claimed > strtoll(at + strlen(remark), NULL, 10))
-      return true;
-  }
-  return false;
+  return CA_FAIL(self->runtime, CA_BAD_INPUT, "%s sound file: %s",
+                 self->is_cut ? "truncated or damaged" : "damaged", self->lib.sf_strerror(NULL));
 }
 
 static sf_count_t read_block(const reader *self, void *into, sf_count_t frames) {
@@ -88,27 +65,13 @@ static ca_status read_frames(reader *self) {
   }
 }
 
-// An MP3 file's length is an estimate, at which libsndfile stops even if there is more.
-static bool left_much_unread(const reader *self) {
-  off_t position = lseek(self->descriptor, 0, SEEK_CUR),
-        size = lseek(self->descriptor, 0, SEEK_END);
-  return size - position > ca_max(MP3_TAIL_BYTES, size / MP3_TAIL_SHARE);
-}
-
-static bool ended_early(const reader *self) {
-  int container = self->info.format & SF_FORMAT_TYPEMASK;
-  if (container == MPEG_FORMAT) return left_much_unread(self);
-  if (self->info.frames != SF_COUNT_MAX) return self->frames < self->info.frames;
-  return container == SF_FORMAT_OGG && self->info.seekable; // its last page holds the length
-}
-
 static ca_status check_complete(const reader *self) {
-  bool is_short = ended_early(self);
+  bool is_short = self->info.frames != SF_COUNT_MAX && self->frames < self->info.frames;
   bool has_failed = self->lib.sf_error(self->file);
   if (has_failed && !is_short)
     return CA_FAIL(self->runtime, CA_BAD_INPUT, "damaged sound file: %s",
                    self->lib.sf_strerror(self->file));
-  if (self->options.is_partial || !(is_short || claims_too_much(self))) return CA_OK;
+  if (self->options.is_partial || !(is_short || self->is_cut)) return CA_OK;
   return CA_FAIL(self->runtime, CA_BAD_INPUT,
                  "truncated or damaged after %lld frames; {partial = true} loads those",
                  (long long)self->frames);
