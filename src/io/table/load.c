@@ -110,6 +110,8 @@ static ca_status refuse_text(const loader *self, int64_t column) {
     remedy = "; pass {thousands = ','}";
   else if (ca_number_parse(cell, '.', &number) == CA_NUMBER_CELL)
     remedy = "; pass {thousands = '.'}";
+  else if (ca_number_parse(cell, ' ', &number) == CA_NUMBER_CELL)
+    remedy = "; pass {thousands = ' '}";
   else if (self->row_count == 0 && self->names)
     remedy = "; {columns = {...}} loads only some columns, {skip = 1} passes over a title, and "
              "{header = 2} over a row of units";

@@ -94,15 +94,25 @@ __attribute__((always_inline)) static inline bool parse_unsigned(const char *fir
          convert_slowly(first, number);
 }
 
+// How many bytes a mark of thousands takes at `text`. Spreadsheets write a space as a no-break one.
+static size_t mark_length(const char *text, char thousands) {
+  static const char *const spaces[] = {"\u00A0", "\u202F"};
+  for (int s = 0; thousands == ' ' && s < CA_COUNT(spaces); s++)
+    if (strncmp(text, spaces[s], strlen(spaces[s])) == 0) return strlen(spaces[s]);
+  return *text == thousands;
+}
+
 __attribute__((noinline)) static bool parse_grouped(const char *text, char thousands,
                                                     ca_number *number) {
   char plain[LONGEST_NUMBER];
-  size_t length = strspn(text, "0123456789");
+  size_t length = strspn(text, "0123456789"), mark = 0;
+  if (!mark_length(text + length, thousands))
+    return !strchr(text, thousands) && parse_unsigned(text, number);
   if (length < 1 || length > 3 || *text == '0' || strlen(text) >= sizeof plain) return false;
   memcpy(plain, text, length);
-  for (text += length; *text == thousands; text += 4, length += 3) {
-    if (strspn(text + 1, "0123456789") != 3) return false;
-    memcpy(plain + length, text + 1, 3);
+  for (text += length; (mark = mark_length(text, thousands)); text += mark + 3, length += 3) {
+    if (strspn(text + mark, "0123456789") != 3) return false;
+    memcpy(plain + length, text + mark, 3);
   }
   snprintf(plain + length, sizeof plain - length, "%s", text);
   return !strchr(text, thousands) && parse_unsigned(plain, number);
@@ -133,8 +143,7 @@ ca_cell_kind ca_number_parse(const char *cell, char thousands, ca_number *number
   const char *at = cell + ((*cell == '-') | (*cell == '+'));
   if (*cell == *typeset_minus && strncmp(cell, typeset_minus, strlen(typeset_minus)) == 0)
     at += strlen(typeset_minus), number->is_negative = true;
-  if (!(thousands && strchr(at, thousands) ? parse_grouped(at, thousands, number)
-                                           : parse_unsigned(at, number)))
+  if (!(thousands ? parse_grouped(at, thousands, number) : parse_unsigned(at, number)))
     return parse_word(at, at > cell, number);
   number->value = copysign(number->value, -(int)number->is_negative);
   return CA_NUMBER_CELL;
