@@ -143,7 +143,7 @@ end
 ---@param keys clarray.Array
 ---@return clarray.Array
 local function run_heads(keys)
-  local head = moved({ true }, keys)
+  local head = moved({ true } --[[@as table]], keys)
   if keys.size == 0 then
     return head
   end

@@ -1,5 +1,6 @@
 local ca = require "clarray"
 local support = require "spec.support"
+local folder = require "spec.prompt.folder"
 
 describe("info", function()
   it("names the versions, the device and its profile", function()
@@ -13,6 +14,19 @@ describe("info", function()
     local output, ok = support.run_script("print(ca.info())", "CLARRAY_DEVICE=zebra")
     assert(ok, output)
     assert.matches("\nno device: .*zebra.*\nenvironment: .*CLARRAY_DEVICE=zebra", output)
+  end)
+end)
+
+describe("a table from the library", function()
+  it("prints its entries", function()
+    local _ <close> = folder.enter()
+    local a = ca.array { { 1, 2 } }
+    assert.same({ "{1, 2}", "{}" }, { tostring(a.shape), tostring(ca.array(1).shape) })
+    assert.matches("^{buffers_in_use = %d+, builds = %d+, ", tostring(ca.stats()))
+    assert.is_truthy(tostring(ca.devices()):find(ca.device().name, 1, true))
+    assert(ca.save("a.csv", a, { names = { "x", "y" } }) and ca.save("a.npz", { a = a }))
+    assert.equal('{"x", "y"}', tostring(select(2, ca.load "a.csv")))
+    assert.equal("{a = int64 array {1, 2}}", tostring(ca.load "a.npz"))
   end)
 end)
 

@@ -18,7 +18,7 @@ describe("a name that does not exist", function()
       ["ca.arange(3)"] = "use range(first, last, step), which includes its last value",
       ["return 2 * ca.pi"] = "use math.pi",
       ["ca.linalg.norm(a)"] = "are in the module itself",
-      ["ca.random.seed(1)"] = "use ca.seed",
+      ["ca.random.seed(1)"] = "ca.random has nothing named 'seed'; use ca.seed",
       ["ca.random.normal(3)"] = "use ca.random.generator(seed):normal",
       ["rng:unifrom(3)"] = "did you mean 'uniform'?",
       ["a:zebra()"] = "ca.help() lists what there is",
@@ -63,6 +63,9 @@ describe("a wrong option", function()
       ["a:sum { dim = 1 }"] = "did you mean 'axis'?",
       ["a:sum { zebra = 1 }"] = "the options are axis, keepdims",
       ["a:sum { 1 }"] = "unknown option '1'; the options are axis, keepdims",
+      ["a:sum(1)"] = "not 1; an axis is given as {axis = n}",
+      ["ca.zeros(3, 4)"] = "a shape is one table, such as {3, 4}",
+      ["ca.randn(3, 4)"] = "a shape is one table, such as {3, 4}",
       ["a:pad(1, { mode = 'reflcet' })"] = "did you mean 'reflect'?",
       ["a:astype 'double'"] = "did you mean 'float64'?",
     } do

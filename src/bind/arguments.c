@@ -1,5 +1,6 @@
 #include "bind/arguments.h"
 
+#include "bind/module.h"
 #include "bind/prompt.h"
 
 #include <string.h>
@@ -125,6 +126,15 @@ unsigned ca_check_axis_set(lua_State *L, int index, const ca_shape *shape) {
   return set;
 }
 
+// NumPy and Torch take an axis, or the lengths of a shape, as further arguments.
+static const char *hint_for_options(lua_State *L, int index, const char *valid) {
+  if (!lua_isinteger(L, index)) return "";
+  if (strstr(valid, "axis")) return "; an axis is given as {axis = n}";
+  int first = luaL_testudata(L, 1, CA_GENERATOR_KEY) ? 2 : 1;
+  return index == first + 1 && lua_isinteger(L, first) ? "; a shape is one table, such as {3, 4}"
+                                                       : "";
+}
+
 void ca_check_options(lua_State *L, int index, const char *valid) {
   for (int extra = index + 1; extra <= lua_gettop(L); extra++)
     if (!lua_isnil(L, extra))
@@ -132,7 +142,8 @@ void ca_check_options(lua_State *L, int index, const char *valid) {
   lua_settop(L, index);
   if (lua_isnil(L, index)) return;
   if (!lua_istable(L, index))
-    ca_raise(L, "expected a table of options (%s), not %s", valid, ca_describe(L, index));
+    ca_raise(L, "expected a table of options (%s), not %s%s", valid, ca_describe(L, index),
+             hint_for_options(L, index, valid));
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
     if (find_word(L, index + 1, valid) < 0)
       ca_raise(L, "unknown option '%s'; the options are %s%s", luaL_tolstring(L, index + 1, NULL),

@@ -1,6 +1,7 @@
 #include "bind/arguments.h"
 
 #include "bind/module.h"
+#include "bind/prompt.h"
 #include "device/loan.h"
 #include "fuse/evaluate.h"
 
@@ -102,6 +103,7 @@ void ca_push_shape(lua_State *L, const ca_shape *shape) {
     lua_pushinteger(L, shape->dims[axis]);
     lua_rawseti(L, -2, axis + 1);
   }
+  ca_make_printable(L);
 }
 
 bool ca_push_property(lua_State *L, const ca_array *array, int key) {

@@ -1,5 +1,6 @@
 // Choosing devices, waiting for them, and reading their counters.
 #include "bind/arguments.h"
+#include "bind/prompt.h"
 
 #include "fuse/evaluate.h"
 
@@ -54,6 +55,7 @@ static int devices(lua_State *L) {
     ca_push_device(L, &runtime->devices[d]);
     lua_rawseti(L, -2, d + 1);
   }
+  ca_make_printable(L);
   return 1;
 }
 
@@ -113,6 +115,7 @@ static int stats(lua_State *L) {
   set_integer(L, "bytes_in_use", counters.bytes_in_use);
   set_integer(L, "bytes_peak", counters.bytes_peak);
   set_integer(L, "bytes_read", counters.bytes_read);
+  ca_make_printable(L);
   return 1;
 }
 
@@ -123,6 +126,7 @@ static int tune(lua_State *L) {
   lua_newtable(L);
   for (const ca_profile_field *field = ca_profile_fields; field->name; field++)
     set_integer(L, field->name, ca_profile_get(&device->profile, field));
+  ca_make_printable(L);
   if (lua_isnil(L, 1)) return 1;
   if (!lua_istable(L, 1)) ca_raise(L, "expected a table of settings, not %s", ca_describe(L, 1));
   for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 2)) {

@@ -1,5 +1,6 @@
 // NumPy's .npy and .npz files.
 #include "bind/file.h"
+#include "bind/prompt.h"
 #include "io/npy.h"
 #include "io/npz.h"
 
@@ -69,6 +70,7 @@ static int load_npz(lua_State *L, const char *path) {
   const char *missing = keep_listed(L);
   if (missing)
     return ca_return_file_failure(L, lua_pushfstring(L, "no array is named '%s'", missing));
+  ca_make_printable(L);
   for (lua_pushnil(L); lua_next(L, arrays);) {
     int64_t member = lua_tointeger(L, -1);
     lua_copy(L, -2, -1);

@@ -1,5 +1,6 @@
 // Tables of numbers as text.
 #include "bind/file.h"
+#include "bind/prompt.h"
 #include "io/table/table.h"
 
 #include <string.h>
@@ -92,6 +93,7 @@ static int load(lua_State *L, const char *path) {
     at += strlen(lua_pushstring(L, names->bytes + at)) + 1;
     lua_rawseti(L, -2, (lua_Integer)column);
   }
+  ca_make_printable(L);
   return 2;
 }
 

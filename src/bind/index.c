@@ -161,7 +161,9 @@ static int get_named(lua_State *L) {
   lua_pushvalue(L, 2);
   // ca.device is a function, and a.device a property.
   bool is_method = lua_rawget(L, -2) == LUA_TFUNCTION && strcmp(lua_tostring(L, 2), "device") != 0;
-  return is_method || ca_push_property(L, ca_check_array(L, 1), 2) ? 1 : ca_return_missing(L);
+  return is_method || ca_push_property(L, ca_check_array(L, 1), 2)
+             ? 1
+             : ca_return_missing(L, "an array");
 }
 
 static int get(lua_State *L) {

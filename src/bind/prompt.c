@@ -9,6 +9,7 @@
 #include <sys/utsname.h>
 
 #define PARTS_KEY "clarray.parts"
+#define PRINTABLE_KEY "clarray.printable"
 #define QUOTED(macro) QUOTED_AS_IS(macro)
 #define QUOTED_AS_IS(text) #text
 
@@ -53,6 +54,24 @@ const char *ca_push_hint(lua_State *L, int word, const char *choices) {
   lua_call(L, 2, 1);
   lua_remove(L, -2);
   return lua_tostring(L, -1);
+}
+
+static int show(lua_State *L) {
+  ca_push_part(L, "prompt/show");
+  lua_pushvalue(L, 1);
+  lua_call(L, 1, 1);
+  return 1;
+}
+
+void ca_make_printable(lua_State *L) {
+  if (luaL_getmetatable(L, PRINTABLE_KEY) == LUA_TNIL) {
+    lua_pop(L, 1);
+    lua_newtable(L);
+    ca_register(L, (const ca_lua_function[]){{"__tostring", show, 0}, {0}});
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, PRINTABLE_KEY);
+  }
+  lua_setmetatable(L, -2);
 }
 
 // An untrusted script learns nothing of the host's environment.

@@ -14,8 +14,11 @@ void ca_push_part(lua_State *L, const char *name);
 // Pushes and returns "; did you mean 'axis'?", or "", for the value at `word`.
 const char *ca_push_hint(lua_State *L, int word, const char *choices);
 
+// Makes the table on top of the stack print its entries.
+void ca_make_printable(lua_State *L);
+
 // Ends an __index whose key, a string, was not found.
-int ca_return_missing(lua_State *L);
+int ca_return_missing(lua_State *L, const char *owner);
 
 int ca_lua_trace(lua_State *L);
 

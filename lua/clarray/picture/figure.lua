@@ -62,9 +62,8 @@ end
 ---@return clarray.Figure
 local function new_figure(options)
   local figure = { series = {}, range = check_ends(options, "range") } ---@type any
-  for _, name in ipairs { "title", "xlabel", "ylabel" } do
-    figure[name] = check_text(options[name], name)
-  end
+  figure.title = check_text(options.title, "title")
+  figure.xlabel, figure.ylabel = check_text(options.xlabel, "xlabel"), check_text(options.ylabel, "ylabel")
   figure.width = options.width and axis.check_size(options.width, "width", 20, 1000)
   figure.height = options.height and axis.check_size(options.height, "height", 2, 1000)
   if options.color ~= nil then
