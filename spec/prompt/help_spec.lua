@@ -13,7 +13,7 @@ describe("the catalogue", function()
   end)
 
   it("is what docs/reference.md says; `make reference` writes that", function()
-    assert.is_true(require "spec.prompt.reference" == require("spec.prompt.folder").read "docs/reference.md")
+    assert.is_true(require "spec.prompt.reference" == require("spec.support.folder").read "docs/reference.md")
   end)
 
   it("describes each entry once, under a known topic", function()

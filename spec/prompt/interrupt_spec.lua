@@ -1,4 +1,4 @@
-local folder = require "spec.prompt.folder"
+local folder = require "spec.support.folder"
 
 -- Plays the terminal: starts the prompt in a process group of its own, and interrupts that group
 -- once the driver runs a child, as PoCL does to link a kernel, or else when the loop is reached.

@@ -17,7 +17,8 @@ end
 
 for _, topic in ipairs(catalogue.topics) do
   local title = topic.name:gsub("^.", string.upper)
-  lines[#lines + 1] = ("\n## %s\n\nSee [%s](%s).\n\n| | | example |\n|---|---|---|"):format(title, topic.page, topic.page)
+  lines[#lines + 1] = ("\n## %s\n\nSee [%s](%s).\n"):format(title, topic.page, topic.page)
+  lines[#lines + 1] = "| | | example |\n|---|---|---|"
   for _, entry in ipairs(topic.entries) do
     local example = ("`%s`%s"):format(entry.example, entry.result and (" → `%s`"):format(entry.result) or "")
     local signature = entry.signature:gsub("^ca%.", "")

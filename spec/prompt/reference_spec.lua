@@ -1,7 +1,7 @@
 -- Runs the examples of ca.help and the reference.
 local ca = require "clarray"
 local support = require "spec.support"
-local folder = require "spec.prompt.folder"
+local folder = require "spec.support.folder"
 local catalogue = require("spec.prompt.library").catalogue
 
 -- Also gives the arguments of the example's last call of `name`.

@@ -1,6 +1,6 @@
 local ca = require "clarray"
 local support = require "spec.support"
-local folder = require "spec.prompt.folder"
+local folder = require "spec.support.folder"
 
 describe("info", function()
   it("names the versions, the device and its profile", function()

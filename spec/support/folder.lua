@@ -1,4 +1,4 @@
--- Runs examples in a new folder that holds the files which the manual names.
+-- Runs a spec in a new, empty folder.
 local lfs = require "lfs"
 
 local folder = { root = lfs.currentdir() }
