@@ -9,6 +9,7 @@
 # make sort-huge  sorts more than 2^31 elements, on a device with 64 GiB
 # make select-huge  selects from more than 2^32 elements, on a device with 48 GiB
 # make differential  PROGRAMS=count SEED=n JOBS=n DURATION=seconds; random programs against NumPy 2
+# make faults     ONLY=pattern; fails every OpenCL call and allocation of a job from each area
 # make platforms  SPEC=... ONLY=pattern PREFIXES=folders; the specs on each OpenCL implementation
 # make dieharder  TESTS=numbers or all; see docs/random.md
 # make rock       writes a source rock and its rockspec to build/rock
@@ -57,6 +58,7 @@ MAKE_AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(
 
 .PHONY: sweep-fft all install install-module demo test spec bench differential sort-huge select-huge dieharder rock rock-test test-install lint format clean FORCE
 .PHONY: repl reference platforms bench-wide
+.PHONY: faults fuzz mutants
 .DELETE_ON_ERROR:
 
 all: build/clarray.so build/libclarray.so build/libclarray.a
@@ -175,6 +177,9 @@ sort-huge: build/clarray.so
 differential: build/clarray.so
 	@$(TOOLS) scripts/find-numpy install >/dev/null
 	@$(TOOLS) scripts/differential
+
+faults: build/spec/faults/inject.so
+	LUA_CPATH_5_4='build/?.so' $(LUA) spec/faults/all.lua $(ONLY)
 
 sweep-fft: build/clarray.so build/spec/fft/fftw.so
 	LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" $(LUA) spec/fft/sweep.lua

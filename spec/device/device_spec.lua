@@ -84,6 +84,26 @@ describe("the disk cache", function()
     end)
   end)
 
+  it("is shared by processes that race to fill it", function()
+    with_folder(function(folder)
+      local script = [[ca = require "clarray" io.write((ca.array { 6 } + 2)[1], " ")]]
+      local start = ("CLARRAY_CACHE_DIR=%s %s -e '%s' & "):format(folder, os.getenv "LUA" or "lua5.4", script)
+      local processes <close> = assert(io.popen(("(%s wait; ls %s | wc -l) 2>&1"):format(start:rep(6), folder)))
+      assert.equal(("8 "):rep(6) .. "1\n", processes:read "a")
+      assert.equal("8 in 0", builds(folder, "+"))
+    end)
+  end)
+
+  it("rebuilds an entry that is cut short or empty, and does without one that is a folder", function()
+    with_folder(function(folder)
+      builds(folder, "+")
+      for _, damage in ipairs { "truncate -s -1 $f", "truncate -s 0 $f", "rm $f && mkdir $f" } do
+        assert(os.execute(("for f in %s/*; do %s; done"):format(folder, damage)))
+        assert.equal("8 in 1", builds(folder, "+"))
+      end
+    end)
+  end)
+
   it("drops its oldest entries beyond its bound, and no other file", function()
     with_folder(function(folder)
       for _, name in ipairs { "0.clarray-program", "notes" } do

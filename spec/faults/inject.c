@@ -5,11 +5,19 @@
 // Links: -Wl,--wrap=clEnqueueNDRangeKernel,--wrap=clEnqueueReadBuffer,--wrap=clEnqueueWriteBuffer
 // Links: -Wl,--wrap=clEnqueueCopyBuffer,--wrap=clEnqueueFillBuffer,--wrap=clReleaseMemObject
 // Links: -Wl,--wrap=clReleaseContext,--wrap=clReleaseCommandQueue,--wrap=clReleaseKernel
+// Links: -Wl,--wrap=clCreateProgramWithSource,--wrap=clReleaseProgram,--wrap=clCreateKernel
+// Links: -Wl,--wrap=clSetKernelArg,--wrap=clEnqueueMapBuffer,--wrap=clEnqueueUnmapMemObject
+// Links: -Wl,--wrap=clFlush,--wrap=clWaitForEvents,--wrap=clReleaseEvent,--wrap=clRetainMemObject
+// Links: -Wl,--wrap=clGetDeviceInfo,--wrap=clGetProgramInfo,--wrap=clGetKernelWorkGroupInfo
+// Links: -Wl,--wrap=clGetPlatformInfo,--wrap=strdup,--wrap=reallocarray
+#include "bind/host.h"
 #include "clarray.h"
+#include "device/program.h"
 
 #include <CL/cl.h>
 #include <lauxlib.h>
 #include <lualib.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
@@ -23,7 +31,13 @@ static struct {
   bool lasting, fired;
 } fault;
 
+// Large transfers call the driver from several threads.
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static void unlock(const int *unused) { (void)unused, pthread_mutex_unlock(&mutex); }
+#define LOCKED __attribute__((cleanup(unlock), unused)) int locked = pthread_mutex_lock(&mutex)
+
 static bool fails(int kind) {
+  LOCKED;
   if (kind != fault.kind || fault.countdown == 0) return false;
   if (fault.countdown > 1) return fault.countdown--, false;
   fault.countdown = fault.lasting;
@@ -35,11 +49,13 @@ static void *held[MOST_HELD];
 static int held_count;
 
 static void *hold(void *resource) {
+  LOCKED;
   if (resource && held_count < MOST_HELD) held[held_count++] = resource;
   return resource;
 }
 
 static void let_go(const void *resource) {
+  LOCKED;
   for (int h = held_count - 1; h >= 0; h--)
     if (held[h] == resource) {
       held[h] = held[--held_count];
@@ -62,6 +78,14 @@ WRAP(void *, realloc, void *block, size_t size) {
   return hold(__real_realloc(block, size));
 }
 
+WRAP(void *, reallocarray, void *block, size_t count, size_t size) {
+  return __wrap_realloc(block, count * size);
+}
+
+WRAP(char *, strdup, const char *text) {
+  return fails(ALLOCATION) ? NULL : hold(__real_strdup(text));
+}
+
 WRAP(void, free, void *block) {
   let_go(block);
   __real_free(block);
@@ -75,10 +99,13 @@ static void *refuse(cl_int *code) {
 #define CREATE(name, ...)                                                                          \
   return fails(DEVICE_CALL) ? refuse(code) : hold(__real_##name(__VA_ARGS__, code))
 // Both codes occur, since the library retries one and reports the other.
-#define CALL(name, ...)                                                                            \
-  return !fails(DEVICE_CALL) ? __real_##name(__VA_ARGS__)                                          \
-         : fault.lasting     ? CL_OUT_OF_RESOURCES                                                 \
-                             : CL_MEM_OBJECT_ALLOCATION_FAILURE
+#define FAILURE (fault.lasting ? CL_OUT_OF_RESOURCES : CL_MEM_OBJECT_ALLOCATION_FAILURE)
+#define CALL(name, ...) return fails(DEVICE_CALL) ? FAILURE : __real_##name(__VA_ARGS__)
+#define ENQUEUE(name, ...)                                                                         \
+  if (fails(DEVICE_CALL)) return FAILURE;                                                          \
+  cl_int code = __real_##name(__VA_ARGS__);                                                        \
+  if (done && code == CL_SUCCESS) hold(*done);                                                     \
+  return code
 #define RELEASE(name, type)                                                                        \
   WRAP(cl_int, name, type object) { return let_go(object), __real_##name(object); }
 #define EVENTS cl_uint waits, const cl_event *wait, cl_event *done
@@ -101,9 +128,33 @@ WRAP(cl_command_queue, clCreateCommandQueue, cl_context context, cl_device_id de
 WRAP(cl_program, clCreateProgramWithBinary, cl_context context, cl_uint count,
      const cl_device_id *devices, const size_t *sizes, const unsigned char **binaries, cl_int *each,
      cl_int *code) {
-  return fails(DEVICE_CALL) ? refuse(code)
-                            : __real_clCreateProgramWithBinary(context, count, devices, sizes,
-                                                               binaries, each, code);
+  CREATE(clCreateProgramWithBinary, context, count, devices, sizes, binaries, each);
+}
+
+WRAP(cl_program, clCreateProgramWithSource, cl_context context, cl_uint count, const char **texts,
+     const size_t *lengths, cl_int *code) {
+  CREATE(clCreateProgramWithSource, context, count, texts, lengths);
+}
+
+WRAP(cl_kernel, clCreateKernel, cl_program program, const char *name, cl_int *code) {
+  CREATE(clCreateKernel, program, name);
+}
+
+WRAP(cl_int, clSetKernelArg, cl_kernel kernel, cl_uint position, size_t size, const void *value) {
+  CALL(clSetKernelArg, kernel, position, size, value);
+}
+
+#define QUERY(name, type)                                                                          \
+  WRAP(cl_int, name, type object, cl_uint what, size_t room, void *value, size_t *size) {          \
+    CALL(name, object, what, room, value, size);                                                   \
+  }
+QUERY(clGetPlatformInfo, cl_platform_id)
+QUERY(clGetDeviceInfo, cl_device_id)
+QUERY(clGetProgramInfo, cl_program)
+
+WRAP(cl_int, clGetKernelWorkGroupInfo, cl_kernel kernel, cl_device_id device, cl_uint what,
+     size_t room, void *value, size_t *size) {
+  CALL(clGetKernelWorkGroupInfo, kernel, device, what, room, value, size);
 }
 
 WRAP(cl_int, clBuildProgram, cl_program program, cl_uint count, const cl_device_id *devices,
@@ -120,20 +171,38 @@ WRAP(cl_int, clCreateKernelsInProgram, cl_program program, cl_uint room, cl_kern
 }
 
 WRAP(cl_int, clFinish, cl_command_queue queue) { CALL(clFinish, queue); }
+WRAP(cl_int, clFlush, cl_command_queue queue) { CALL(clFlush, queue); }
+
+// A wait that fails has still outlasted its command.
+WRAP(cl_int, clWaitForEvents, cl_uint count, const cl_event *events) {
+  cl_int code = __real_clWaitForEvents(count, events);
+  return fails(DEVICE_CALL) ? CL_OUT_OF_RESOURCES : code;
+}
+
+WRAP(void *, clEnqueueMapBuffer, cl_command_queue queue, cl_mem buffer, cl_bool blocks,
+     cl_map_flags flags, size_t offset, size_t size, EVENTS, cl_int *code) {
+  if (fails(DEVICE_CALL)) return refuse(code);
+  return __real_clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, size, waits, wait, done,
+                                   code);
+}
+
+WRAP(cl_int, clEnqueueUnmapMemObject, cl_command_queue queue, cl_mem buffer, void *bytes, EVENTS) {
+  CALL(clEnqueueUnmapMemObject, queue, buffer, bytes, waits, wait, done);
+}
 
 WRAP(cl_int, clEnqueueNDRangeKernel, cl_command_queue queue, cl_kernel kernel, cl_uint rank,
      const size_t *offset, const size_t *global, const size_t *local, EVENTS) {
-  CALL(clEnqueueNDRangeKernel, queue, kernel, rank, offset, global, local, waits, wait, done);
+  ENQUEUE(clEnqueueNDRangeKernel, queue, kernel, rank, offset, global, local, waits, wait, done);
 }
 
 WRAP(cl_int, clEnqueueReadBuffer, cl_command_queue queue, cl_mem buffer, cl_bool blocks,
      size_t offset, size_t size, void *bytes, EVENTS) {
-  CALL(clEnqueueReadBuffer, queue, buffer, blocks, offset, size, bytes, waits, wait, done);
+  ENQUEUE(clEnqueueReadBuffer, queue, buffer, blocks, offset, size, bytes, waits, wait, done);
 }
 
 WRAP(cl_int, clEnqueueWriteBuffer, cl_command_queue queue, cl_mem buffer, cl_bool blocks,
      size_t offset, size_t size, const void *bytes, EVENTS) {
-  CALL(clEnqueueWriteBuffer, queue, buffer, blocks, offset, size, bytes, waits, wait, done);
+  ENQUEUE(clEnqueueWriteBuffer, queue, buffer, blocks, offset, size, bytes, waits, wait, done);
 }
 
 WRAP(cl_int, clEnqueueCopyBuffer, cl_command_queue queue, cl_mem from, cl_mem to,
@@ -146,7 +215,10 @@ WRAP(cl_int, clEnqueueFillBuffer, cl_command_queue queue, cl_mem buffer, const v
   CALL(clEnqueueFillBuffer, queue, buffer, pattern, pattern_size, offset, size, waits, wait, done);
 }
 
+WRAP(cl_int, clRetainMemObject, cl_mem memory) { return __real_clRetainMemObject(hold(memory)); }
 RELEASE(clReleaseMemObject, cl_mem)
+RELEASE(clReleaseProgram, cl_program)
+RELEASE(clReleaseEvent, cl_event)
 RELEASE(clReleaseContext, cl_context)
 RELEASE(clReleaseCommandQueue, cl_command_queue)
 RELEASE(clReleaseKernel, cl_kernel)
@@ -172,8 +244,21 @@ static int arm(lua_State *L) {
   return 1;
 }
 
-// Runs source in a new state with the globals `ca` and `arm`, and closes that state. Returns the
-// source's result or error as a string, and the count of resources that were never released.
+// Drops all that makes a second run cheaper than the first, but for the cache on disk.
+static int forget(lua_State *L) {
+  ca_runtime *runtime = &ca_host_binding(L)->runtime;
+  lua_pushnil(L);
+  lua_setfield(L, LUA_REGISTRYINDEX, "clarray.translations");
+  lua_gc(L, LUA_GCCOLLECT);
+  ca_runtime_drop_caches(runtime);
+  ca_runtime_trim(runtime);
+  ca_programs_free(runtime->current);
+  return 0;
+}
+
+// Runs source in a new state with the globals `ca`, `arm` and `forget`, and closes that state.
+// Returns the source's result or error as a string, and the count of resources that were never
+// released.
 static int run(lua_State *L) {
   const char *source = luaL_checkstring(L, 1);
   lua_State *inner = lua_newstate(allocate_for_lua, NULL);
@@ -181,6 +266,7 @@ static int run(lua_State *L) {
   luaL_openlibs(inner);
   luaL_requiref(inner, "ca", luaopen_clarray, 1);
   lua_register(inner, "arm", arm);
+  lua_register(inner, "forget", forget);
   if (luaL_loadstring(inner, source) == LUA_OK) lua_pcall(inner, 0, 1, 0);
   fault.countdown = 0;
   lua_pushstring(L, luaL_tolstring(inner, -1, NULL));

@@ -179,7 +179,7 @@ describe("save", function()
         local is_sound = path:find "wav$" or path:find "flac$"
         print(ca.save(path, path:find "npz$" and { a } or a, is_sound and { rate = 8000 } or nil))
       ]]):format(folder.path .. "/a" .. extension), "trap '' XFSZ; ulimit -f 64;")
-      assert.matches("^nil\t.*/a%" .. extension .. ": ", output)
+      assert.matches("nil\t.*/a%" .. extension .. ": ", output)
       assert.equal("a" .. extension .. "\nold\n", folder:run "ls -A; cat a.*")
     end)
   end

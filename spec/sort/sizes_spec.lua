@@ -1,4 +1,5 @@
 local ca = require "clarray"
+require "spec.support"
 local check = require "spec.sort.check"
 
 -- Every tile, block and threshold of the methods is a power of two, or on a GPU, a radix tile.

@@ -137,7 +137,7 @@ static int render(lua_State *L) {
   const ca_hole *holes = ca_push_holes(L, 3, &count);
   workspace *space = push_workspace(L);
   if (!ca_source_render(&space->source, &template, holes, count, &space->error))
-    ca_raise(L, "%s", ca_text_string(&space->error));
+    ca_raise(L, "%s", ca_text_message(&space->error));
   lua_pushlstring(L, space->source.text.bytes, space->source.text.length);
   return 1;
 }
@@ -151,7 +151,7 @@ static int validate(lua_State *L) {
     return 1;
   }
   luaL_pushfail(L);
-  lua_pushstring(L, ca_text_string(&space->error));
+  lua_pushstring(L, ca_text_message(&space->error));
   return 2;
 }
 

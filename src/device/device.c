@@ -1,6 +1,7 @@
 #include "device/device.h"
 
 #include "device/cache.h"
+#include "device/fork.h"
 #include "device/interrupts.h"
 #include "device/pinned.h"
 #include "device/program.h"
@@ -11,38 +12,46 @@
 
 enum { MOST_QUEUED = 1024, PREFERRED_GROUP = 256, NVIDIA_VENDOR_ID = 0x10de };
 
+// Questions to a device. A failure is sticky.
+typedef struct inquiry {
+  cl_device_id id;
+  cl_int code;
+} inquiry;
+
 // Reads an integer of any width; a query that the device does not know gives 0.
-static int64_t number(const ca_device *device, cl_device_info name) {
+static int64_t number(inquiry *inquiry, cl_device_info name) {
   union {
     cl_uint narrow;
     cl_ulong wide;
   } value = {.wide = 0};
   size_t size = 0;
-  if (clGetDeviceInfo(device->id, name, sizeof value, &value, &size) != CL_SUCCESS) return 0;
+  cl_int code = clGetDeviceInfo(inquiry->id, name, sizeof value, &value, &size);
+  if (code != CL_SUCCESS && code != CL_INVALID_VALUE) inquiry->code = code;
+  if (code != CL_SUCCESS) return 0;
   return size == sizeof value.narrow ? value.narrow : (int64_t)value.wide;
 }
 
-static ca_device_class classify(const ca_device *device) {
-  int64_t type = number(device, CL_DEVICE_TYPE);
+static ca_device_class classify(inquiry *inquiry) {
+  int64_t type = number(inquiry, CL_DEVICE_TYPE);
   if (type & CL_DEVICE_TYPE_GPU)
-    return number(device, CL_DEVICE_HOST_UNIFIED_MEMORY) ? CA_INTEGRATED_GPU : CA_DISCRETE_GPU;
+    return number(inquiry, CL_DEVICE_HOST_UNIFIED_MEMORY) ? CA_INTEGRATED_GPU : CA_DISCRETE_GPU;
   return type & CL_DEVICE_TYPE_CPU ? CA_CPU : CA_OTHER_DEVICE;
 }
 
-static ca_profile natural_profile(const ca_device *device) {
+static ca_profile natural_profile(const ca_device *device, inquiry *inquiry) {
   // Only NVIDIA's own compiler takes PTX, and the warp instructions need compute capability 7.
   enum { COMPUTE_CAPABILITY_MAJOR_NV = 0x4000 };
-  bool nvidia = number(device, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID &&
+  bool nvidia = number(inquiry, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID &&
                 strstr(device->platform_name, "NVIDIA") &&
-                number(device, COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
+                number(inquiry, COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
   return (ca_profile){
       .cpu_shaped = device->class == CA_CPU,
       .group = ca_min(PREFERRED_GROUP, ca_power_of_two_up(device->largest_group + 1) / 2),
-      .local_bytes = number(device, CL_DEVICE_LOCAL_MEM_SIZE),
-      .compute_units = ca_max(1, number(device, CL_DEVICE_MAX_COMPUTE_UNITS)),
+      .local_bytes = number(inquiry, CL_DEVICE_LOCAL_MEM_SIZE),
+      .compute_units = ca_max(1, number(inquiry, CL_DEVICE_MAX_COMPUTE_UNITS)),
       .forward_progress = nvidia,
       .inline_ptx = nvidia,
-      .fp64 = number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+      .fp64 = number(inquiry, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
       .fuse = 1,
   };
 }
@@ -63,16 +72,17 @@ ca_status ca_device_describe(ca_device *device) {
     code = clGetPlatformInfo(device->platform, CL_PLATFORM_NAME, sizeof device->platform_name,
                              device->platform_name, NULL);
   CA_TRY(ca_check_cl(device->runtime, code, "describe itself"));
-  device->class = classify(device);
-  device->memory = number(device, CL_DEVICE_GLOBAL_MEM_SIZE);
-  device->largest_buffer = number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-  device->largest_group = ca_max(1, number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
-  device->cache_bytes = number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  inquiry inquiry = {device->id, CL_SUCCESS};
+  device->class = classify(&inquiry);
+  device->memory = number(&inquiry, CL_DEVICE_GLOBAL_MEM_SIZE);
+  device->largest_buffer = number(&inquiry, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  device->largest_group = ca_max(1, number(&inquiry, CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  device->cache_bytes = number(&inquiry, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   device->rounds_division =
-      number(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-  device->profile = device->natural_profile = natural_profile(device);
+      number(&inquiry, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  device->profile = device->natural_profile = natural_profile(device, &inquiry);
   ca_device_apply_quota(device);
-  return CA_OK;
+  return ca_check_cl(device->runtime, inquiry.code, "describe itself");
 }
 
 static ca_status apply_environment(ca_device *device) {
@@ -84,6 +94,7 @@ static ca_status apply_environment(ca_device *device) {
 }
 
 ca_status ca_device_open(ca_device *device) {
+  CA_TRY(ca_check_not_forked(device->runtime));
   if (device->queue) return CA_OK;
   CA_TRY(apply_environment(device));
   CA_HOLD_INTERRUPTS;
@@ -105,6 +116,7 @@ ca_status ca_device_adopt(ca_device *device, cl_context context, cl_command_queu
 }
 
 void ca_device_close(ca_device *device) {
+  if (ca_has_forked()) return; // even a release may wait for a thread that is gone
   if (device->queue) clFinish(device->queue);
   ca_cache_free(device);
   ca_programs_free(device);
@@ -116,6 +128,7 @@ void ca_device_close(ca_device *device) {
 }
 
 ca_status ca_device_flush(ca_device *device) {
+  CA_TRY(ca_check_not_forked(device->runtime));
   return ca_check_cl(device->runtime, clFlush(device->queue), "start its work");
 }
 
@@ -127,6 +140,7 @@ ca_status ca_device_drained(ca_device *device, cl_int code, const char *action) 
 }
 
 ca_status ca_device_sync(ca_device *device) {
+  CA_TRY(ca_check_not_forked(device->runtime));
   return ca_device_drained(device, clFinish(device->queue), "finish its work");
 }
 

@@ -156,7 +156,7 @@ static ca_status render_and_build(const ca_kernel *kernel, ca_hash key, cl_kerne
   if (ca_kernel_render(kernel, &source, &error))
     status = ca_program_build(kernel->device, key, &source, compiled);
   else if (error.length)
-    status = CA_FAIL(runtime, CA_BAD_INPUT, "%s", ca_text_string(&error));
+    status = CA_FAIL(runtime, CA_BAD_INPUT, "%s", ca_text_message(&error));
   else
     status = CA_NO_HOST_MEMORY(runtime);
   ca_text_free(&error);

@@ -1,5 +1,6 @@
 #include "device/loan.h"
 
+#include "device/fork.h"
 #include "device/runtime.h"
 
 #include <stdlib.h>
@@ -33,6 +34,7 @@ ca_loan *ca_loan_find(const ca_runtime *runtime, uint64_t number) {
 // A device may cache the host's memory, so each stretch of a loan wraps it afresh.
 ca_status ca_loan_resume(ca_loan *loan) {
   ca_buffer *buffer = &loan->buffer;
+  CA_TRY(ca_check_not_forked(buffer->device->runtime));
   if (!buffer->memory) buffer->memory = loan->host_buffer;
   if (buffer->memory) return CA_OK;
   cl_mem_flags flags = (loan->read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE) |
@@ -57,7 +59,7 @@ static ca_status write_back(const ca_buffer *buffer) {
 ca_status ca_loan_pause(ca_loan *loan) {
   ca_buffer *buffer = &loan->buffer;
   ca_status written = CA_OK, waited = CA_OK;
-  if (buffer->memory && !loan->host_buffer) {
+  if (buffer->memory && !loan->host_buffer && !ca_has_forked()) {
     if (loan->host_bytes && !loan->read_only) written = write_back(buffer);
     waited = ca_device_sync(buffer->device);
     clReleaseMemObject(buffer->memory);
@@ -71,7 +73,7 @@ ca_status ca_loan_end(ca_loan *loan) {
   ca_device *device = loan->buffer.device;
   ca_status status = ca_loan_pause(loan);
   if (loan->host_buffer && loan->release) status = ca_device_sync(device);
-  if (loan->host_buffer) clReleaseMemObject(loan->host_buffer);
+  if (loan->host_buffer && !ca_has_forked()) clReleaseMemObject(loan->host_buffer);
   loan->ended = true;
   *loan->link = loan->next;
   if (loan->next) loan->next->link = loan->link;
@@ -87,7 +89,7 @@ void ca_loan_free(ca_loan *loan) {
 }
 
 ca_status ca_check_available(const ca_buffer *buffer) {
-  if (buffer->memory) return CA_OK;
+  if (buffer->memory) return ca_check_not_forked(buffer->device->runtime);
   return CA_FAIL(buffer->device->runtime, CA_BAD_INPUT,
                  "the host lent this array and has %s: keep a :copy() to use its values later",
                  buffer->loan->ended ? "revoked the loan" : "paused the loan");

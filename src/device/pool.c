@@ -1,5 +1,6 @@
 #include "device/pool.h"
 
+#include "device/fork.h"
 #include "device/loan.h"
 #include "device/runtime.h"
 
@@ -35,7 +36,7 @@ static ca_buffer *take_idle(ca_pool *pool, int64_t capacity) {
 }
 
 static void destroy(ca_buffer *buffer) {
-  clReleaseMemObject(buffer->memory);
+  if (!ca_has_forked()) clReleaseMemObject(buffer->memory);
   free(buffer);
 }
 
@@ -174,6 +175,7 @@ static void account(const ca_buffer *buffer, int sign) {
 }
 
 ca_status ca_buffer_new(ca_device *device, int64_t size, ca_buffer **buffer) {
+  CA_TRY(ca_check_not_forked(device->runtime));
   CA_TRY(ca_buffer_check_size(device, (double)size));
   int64_t capacity = ca_min(capacity_for(size), largest_size(device) + CA_BUFFER_PADDING);
   CA_TRY(check_quota(device->runtime, capacity));

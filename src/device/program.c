@@ -1,6 +1,8 @@
 #include "device/program.h"
 
+#include "device/cxx_clash.h"
 #include "device/disk_cache.h"
+#include "device/fork.h"
 #include "device/interrupts.h"
 #include "device/runtime.h"
 
@@ -98,7 +100,8 @@ static ca_status report_log(const ca_device *device, cl_program program, const c
   ca_text errors = {0};
   ca_source_explain_log(source, log, &errors);
   ca_set_message(device->runtime, "%s could not build a kernel:\n%s", device->name,
-                 ca_text_string(&errors));
+                 ca_text_message(&errors));
+  ca_explain_cxx_clash(device->runtime);
   ca_text_free(&errors);
   free(log);
   return CA_DEVICE_FAILED;
@@ -107,7 +110,7 @@ static ca_status report_log(const ca_device *device, cl_program program, const c
 static ca_status validate(ca_runtime *runtime, const ca_source *source) {
   ca_text error = {0};
   bool valid = ca_source_validate(source, &error);
-  if (!valid) ca_set_message(runtime, "%s", ca_text_string(&error));
+  if (!valid) ca_set_message(runtime, "%s", ca_text_message(&error));
   ca_text_free(&error);
   return valid ? CA_OK : CA_BAD_INPUT;
 }
@@ -131,6 +134,7 @@ static ca_status compile(ca_device *device, const ca_source *source, ca_hash key
 
 ca_status ca_program_build(ca_device *device, ca_hash key, const ca_source *source,
                            cl_kernel *kernel) {
+  CA_TRY(ca_check_not_forked(device->runtime));
   if (device->programs && device->programs->count >= SLOTS / 2) ca_programs_free(device);
   if (!device->programs) device->programs = calloc(1, sizeof *device->programs);
   if (!device->programs) return CA_NO_HOST_MEMORY(device->runtime);

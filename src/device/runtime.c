@@ -1,6 +1,7 @@
 #include "device/runtime.h"
 
 #include "device/cache.h"
+#include "device/fork.h"
 #include "device/interrupts.h"
 #include "template/text.h"
 
@@ -48,6 +49,8 @@ static ca_status describe_devices(ca_runtime *runtime, const found_devices *foun
 
 ca_status ca_runtime_discover(ca_runtime *runtime) {
   if (runtime->devices) return CA_OK;
+  CA_TRY(ca_check_not_forked(runtime));
+  ca_watch_for_fork();
   CA_HOLD_INTERRUPTS;
   // PoCL reports no devices to a thread that asks while another is still starting it.
   static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
@@ -146,6 +149,7 @@ ca_status ca_runtime_adopt(ca_runtime *runtime, cl_command_queue queue) {
   cl_context context;
   cl_device_id id;
   cl_command_queue_properties properties;
+  CA_TRY(ca_check_not_forked(runtime));
   if (clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL) ||
       clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL) ||
       clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL))

@@ -41,6 +41,10 @@ void ca_text_printf(ca_text *text, const char *format, ...) {
 
 const char *ca_text_string(const ca_text *text) { return text->bytes ? text->bytes : ""; }
 
+const char *ca_text_message(const ca_text *error) {
+  return error->failed ? "not enough host memory" : ca_text_string(error);
+}
+
 void ca_text_free(ca_text *text) {
   free(text->bytes);
   *text = (ca_text){0};

@@ -17,6 +17,8 @@ void ca_text_add(ca_text *text, const char *string);
 void ca_text_printf(ca_text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // Always terminated, and never NULL.
 const char *ca_text_string(const ca_text *text);
+// For the text of an error, which may itself have found no memory.
+const char *ca_text_message(const ca_text *error);
 void ca_text_free(ca_text *text);
 
 #endif

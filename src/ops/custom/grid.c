@@ -43,10 +43,12 @@ ca_status ca_grid_group(const ca_raw_kernel *kernel, const ca_raw_call *call, cl
                         ca_shape *group) {
   ca_device *device = call->device;
   size_t most = 1, required[3] = {0};
-  clGetKernelWorkGroupInfo(compiled, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most,
-                           NULL);
-  clGetKernelWorkGroupInfo(compiled, device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
-                           required, NULL);
+  cl_int code = clGetKernelWorkGroupInfo(compiled, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                         sizeof most, &most, NULL);
+  if (code == CL_SUCCESS)
+    code = clGetKernelWorkGroupInfo(compiled, device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                    sizeof required, required, NULL);
+  CA_TRY(ca_check_cl(device->runtime, code, "describe a kernel"));
   *group = call->group;
   if (required[0]) {
     ca_shape fixed = {call->global.ndim, {required[0], required[1], required[2]}};

@@ -26,7 +26,7 @@ ca_status ca_raw_prepare(ca_runtime *runtime, const ca_template *template, const
   bool valid = ca_render_embedded(source, "custom/prelude.cl", NULL, 0, &error) &&
                ca_source_render(source, template, holes, hole_count, &error) &&
                ca_source_validate(source, &error);
-  if (!valid) ca_set_message(runtime, "%s", ca_text_string(&error));
+  if (!valid) ca_set_message(runtime, "%s", ca_text_message(&error));
   ca_text_free(&error);
   if (!valid) return CA_BAD_INPUT;
   CA_TRY(ca_read_signature(runtime, source, name, &kernel->signature));
@@ -140,10 +140,10 @@ static ca_status set_arguments(const ca_raw_kernel *kernel, const ca_raw_call *c
 
 // Some drivers end the process over too much local memory.
 static ca_status check_local_memory(ca_device *device, cl_kernel compiled) {
-  cl_ulong used = 0, most = 0;
-  clGetKernelWorkGroupInfo(compiled, device->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof used, &used,
-                           NULL);
-  clGetDeviceInfo(device->id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof most, &most, NULL);
+  cl_ulong used = 0, most = device->natural_profile.local_bytes;
+  cl_int code = clGetKernelWorkGroupInfo(compiled, device->id, CL_KERNEL_LOCAL_MEM_SIZE,
+                                         sizeof used, &used, NULL);
+  CA_TRY(ca_check_cl(device->runtime, code, "describe a kernel"));
   if (used <= most) return CA_OK;
   return CA_FAIL(device->runtime, CA_BAD_INPUT, "a group needs %s of local memory, and %s has %s",
                  ca_bytes_label((double)used).text, device->name,

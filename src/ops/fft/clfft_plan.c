@@ -1,5 +1,6 @@
 #include "ops/fft/clfft_plan.h"
 
+#include "device/cxx_clash.h"
 #include "device/runtime.h"
 #include "device/trace.h"
 
@@ -52,9 +53,11 @@ static void leave(locale_t previous) {
 static ca_status check(const ca_device *device, clfftStatus code, const char *action) {
   if (code == CLFFT_SUCCESS) return CA_OK;
   bool full = code == CLFFT_MEM_OBJECT_ALLOCATION_FAILURE || code == CLFFT_OUT_OF_HOST_MEMORY;
-  return CA_FAIL(device->runtime, full ? CA_NO_MEMORY : CA_DEVICE_FAILED,
+  ca_set_message(device->runtime,
                  "clFFT could not %s on %s (status %d): leave the option 'engine' out", action,
                  device->name, (int)code);
+  ca_explain_cxx_clash(device->runtime);
+  return full ? CA_NO_MEMORY : CA_DEVICE_FAILED;
 }
 
 static clfftStatus bake(ca_clfft_plan *plan, const ca_fft *fft, bool doubles, int64_t rows) {
