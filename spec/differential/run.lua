@@ -5,10 +5,10 @@ local compare = require "spec.differential.compare"
 local soil = require "spec.support.soil"
 
 local deadline = tonumber(arg[1]) or math.huge
-local own = ca.tune {}
+local is_cpu = ca.tune().cpu_shaped == 1
 
 local function settings(family, fuse)
-  return { fuse = fuse, cpu_shaped = own.cpu_shaped ~= (family % 4 == 3), wide_index = family % 7 == 6 }
+  return { fuse = fuse, cpu_shaped = is_cpu ~= (family % 4 == 3), wide_index = family % 7 == 6 }
 end
 
 -- `fused` holds the results of the first run, which the second must repeat exactly.

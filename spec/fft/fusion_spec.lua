@@ -89,8 +89,11 @@ describe("a fused transform", function()
     assert.is_true(growth.bytes_peak < frames.size * 8 * 1.2)
   end)
 
+  -- With less than the manual assumes, fewer points fit, and a third pass needs a third array.
+  local has_small_chip = ca.tune().local_bytes < (ca.tune().cpu_shaped ~= 0 and 1 << 20 or 48 << 10)
+
   it("takes one launch for a prime length that fits on chip", function()
-    local z = reference.noise({ 20, 1009 }, "complex64")
+    local z = reference.noise({ 20, has_small_chip and 251 or 1009 }, "complex64")
     local _, growth = measured(function()
       return ca.fft(z)
     end)
@@ -98,7 +101,7 @@ describe("a fused transform", function()
   end)
 
   it("needs one more copy of a long array, and two of twice its length for a large prime", function()
-    for n, copies in pairs { [1 << 21] = 1, [500009] = 4.3 } do
+    for n, copies in pairs { [1 << 21] = 1, [500009] = has_small_chip and 6.4 or 4.3 } do
       local z = reference.noise({ n }, "complex64")
       local _, growth = measured(function()
         return ca.fft(z)
