@@ -20,6 +20,12 @@ describe("matmul", function()
     end)
   end)
 
+  it("has the same result where a CPU packs the right factor", function()
+    support.tuned({ cpu_shaped = true }, function()
+      check({ 2, 257, 65 }, { 2, 65, 64 }, { 2, 257, 64 }, "float32")
+    end)
+  end)
+
   it("broadcasts stacks", function()
     check({ 3, 2, 4 }, { 3, 4, 5 }, { 3, 2, 5 }, "float32")
     check({ 3, 2, 4 }, { 4, 5 }, { 3, 2, 5 }, "float32")
