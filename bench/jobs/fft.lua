@@ -36,7 +36,7 @@ local jobs = {
   {
     name = "filter", target = PIPELINE, tolerance = 1e-5,
     inputs = function(data, gpu)
-      return data.normal { gpu and 65536 or 4096, 1024 }, data.normal(513, "complex64")
+      return data.normal { gpu and 65536 or 4096, 1024 }, ca.rfft(data.normal(1024)):eval()
     end,
     run = function(x, response)
       return ca.irfft(ca.rfft(x) * response)

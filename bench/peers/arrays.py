@@ -9,7 +9,7 @@ def expression(xp, a, b):
 
 
 def fused_by_cupy(cupy, a, b):
-    fused = cupy.fuse(lambda a, b: expression(cupy, a, b))
+    fused = cupy.fuse(kernel_name="expression")(lambda a, b: expression(cupy, a, b))
     return lambda: fused(a, b)
 
 
