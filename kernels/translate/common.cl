@@ -12,11 +12,25 @@
 #define LUA_TAKE_REAL(value) (value).f
 #define LUA_TAKE_INTEGER(value) LUA(saturated)(value)
 
-// An index that was out of range.
+// An index from 1 or from the end, with its position from 0, and the nearest one within the length.
 typedef struct {
-  bool happened;
-  long index, length;
-} lua_miss;
+  long index, position, clamped;
+  bool misses;
+} lua_index;
+
+// Without a branch, equal checks merge and leave their loops.
+#define LUA_INDEX_AS(name, signed_t, unsigned_t)                                                   \
+  INLINE lua_index name(signed_t index, signed_t length, bool natural) {                           \
+    unsigned_t position = (unsigned_t)index + (!natural && index < 0 ? length : -1);               \
+    unsigned_t last = length - 1;                                                                  \
+    lua_index made = {index, position, position < last ? position : last,                          \
+                      position >= (unsigned_t)length};                                             \
+    return made;                                                                                   \
+  }
+LUA_INDEX_AS(lua_index_narrow, int, uint)
+LUA_INDEX_AS(lua_index_wide, long, ulong)
+
+#define LUA_MISS(at, failure) return scope->miss = at.index, failure
 
 #define LUA_FUNCTION(name)                                                                         \
   INLINE int LUA_OWN(name)(LUA_OWN(scope) * scope, const LUA_VALUE *in, LUA_VALUE *out)

@@ -5,16 +5,14 @@ ${code}
 // As in src/translate/launch.h.
 typedef struct {
   int failure, remark;
-  long position, missed, index, length;
+  long position, index;
 } report_t;
 
 #define LUA_KERNEL_PARAMETERS global report_t *report LUA_PARAMETERS, HOLES
 
 // The first work-item to fail is the one that is heard.
-INLINE void report_failure(global report_t *report, int failure, index_t position, lua_miss miss) {
+INLINE void report_failure(global report_t *report, int failure, index_t position, long miss) {
   if (atomic_cmpxchg(&report->failure, 0, failure) != 0) return;
   report->position = position;
-  report->missed = miss.happened;
-  report->index = miss.index;
-  report->length = miss.length;
+  report->index = miss;
 }

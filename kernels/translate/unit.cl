@@ -17,7 +17,7 @@
 #define LUA_BITS ${bits}
 #define LUA_REAL_FN(name) name##_${dtype}x1
 #define LUA_PARAMETERS ${parameters}
-#define LUA_SCOPE(name) LUA_OWN(scope) name = {${values}{false, 0, 0}}
+#define LUA_SCOPE(name) LUA_OWN(scope) name = {${values}0}
 
 #undef LUA_LITERAL
 #if LUA_BITS == 64
@@ -38,7 +38,7 @@
 #ifndef LUA_HAS_${id}
 #define LUA_HAS_${id}
 typedef struct {
-  ${fields} lua_miss miss;
+  ${fields} long miss; // an index that was out of range
 } LUA_OWN(scope);
 
 ${functions}

@@ -2,15 +2,15 @@
 // compiler drops it, with the fields that nothing reads.
 
 // `f` holds every number, so an operation that gives a float never looks at a tag. A boolean is 0
-// or 1 in both fields.
+// or 1 in every field. `low` is the low half of `i`, which is all that a narrow integer needs.
 typedef struct {
-  int tag;
+  int tag, low;
   long i;
   LUA_REAL f;
 } LUA_VALUE;
 
 INLINE LUA_VALUE LUA(make)(int tag, long i, LUA_REAL f) {
-  LUA_VALUE value = {tag, i, f};
+  LUA_VALUE value = {tag, (int)i, i, f};
   return value;
 }
 
@@ -18,6 +18,9 @@ INLINE LUA_VALUE LUA(nil)(void) { return LUA(make)(LUA_NIL, 0, 0); }
 INLINE LUA_VALUE LUA(boolean)(bool b) { return LUA(make)(LUA_FALSE + b, b, b); }
 INLINE LUA_VALUE LUA(integer)(long i) { return LUA(make)(LUA_INTEGER, i, (LUA_REAL)i); }
 INLINE LUA_VALUE LUA(real)(LUA_REAL f) { return LUA(make)(LUA_FLOAT, 0, f); }
+
+// For an integer that is known to fit in 32 bits.
+INLINE LUA_VALUE LUA(narrow)(LUA_VALUE a) { return LUA(make)(LUA_INTEGER, a.low, (LUA_REAL)a.low); }
 
 INLINE LUA_VALUE LUA(pick)(bool first, LUA_VALUE a, LUA_VALUE b) {
   return LUA(make)(first ? a.tag : b.tag, first ? a.i : b.i, first ? a.f : b.f);
@@ -54,19 +57,6 @@ INLINE bool LUA(fits)(LUA_VALUE a, int bits, bool is_signed) {
 
 INLINE long LUA(bits)(LUA_VALUE a) {
   return a.tag != LUA_FLOAT ? a.i : a.f < 0x1p63f ? (long)a.f : (long)(ulong)a.f;
-}
-
-// From 1, or from the end, to from 0. Without a branch, equal checks merge and leave their loops.
-INLINE long LUA(position)(long index, long length) {
-  return index < 0 ? index + length : index - 1;
-}
-
-INLINE bool LUA(misses)(long index, long length, lua_miss *miss) {
-  if (!LUA_RARELY((ulong)LUA(position)(index, length) >= (ulong)length)) return false;
-  miss->happened = true;
-  miss->index = index;
-  miss->length = length;
-  return true;
 }
 
 // Integers wrap, and dividing one by 0 gives 0.
@@ -178,7 +168,12 @@ INLINE bool LUA(enter_loop)(LUA_VALUE *counter, LUA_VALUE *limit, LUA_VALUE *ste
 }
 
 // An integer counter never passes its limit, so it can't wrap.
-INLINE bool LUA(step_loop)(LUA_VALUE *counter, LUA_VALUE limit, LUA_VALUE step) {
+INLINE bool LUA(step_loop)(LUA_VALUE *counter, LUA_VALUE limit, LUA_VALUE step, bool narrow) {
+  if (narrow && step.i == 1) {
+    if (counter->low >= limit.low) return false;
+    *counter = LUA(integer)(counter->low + 1);
+    return true;
+  }
   if (counter->tag != LUA_INTEGER) {
     counter->f += step.f;
     return step.f > 0 ? counter->f <= limit.f : limit.f <= counter->f;

@@ -66,7 +66,8 @@ static int parallel(lua_State *L) {
     ca_raise(L, "the loop must have one to three axes, not %d", shape.ndim);
   ca_check_compilable(L, 2, "the body");
   ca_request request = {CA_FOR_INDICES, shape.ndim, .real = option_precision(L, 3)};
-  for (int axis = 0; axis < shape.ndim; axis++) request.dtypes[axis] = CA_INT64;
+  for (int axis = 0; axis < shape.ndim; axis++)
+    request.dtypes[axis] = ca_is_small(shape.dims[axis]) ? CA_INT32 : CA_INT64;
   ca_lua_host host;
   ca_closure closure = ca_push_closure(L, 2, request, NULL, &host);
   CA_CALL(L, ca_parallel(&closure, &shape));

@@ -25,13 +25,18 @@ static int64_t map_span(const ca_profile *profile, const ca_array *from) {
   return generated && !profile->cpu_shaped && size >= 1 << 24 ? 4 * span : span;
 }
 
+// Neighbours tend to loop alike, so a GPU's warp finishes sooner if it takes fewer of them.
+static bool is_heavy(const ca_array *from) {
+  return ca_pending_node(from) && ca_pending_node(from)->cost == CA_MOST_COST;
+}
+
 ca_status ca_map(const ca_array *from, const ca_array *to, int64_t transposed_width) {
   ca_device *device = ca_array_device(to);
   int64_t size = ca_array_size(to), width = transposed_width, groups;
   int lanes = ca_profile_lanes(&device->profile), group = ca_profile_group(&device->profile);
   bool tiled = width >= LEAST_TILED_WIDTH && size >= 16 * width;
   if (!tiled && !device->profile.cpu_shaped)
-    lanes = (int)ca_min(lanes, WIDEST_GPU_STORE / ca_dtype_size(to->dtype));
+    lanes = is_heavy(from) ? 1 : (int)ca_min(lanes, WIDEST_GPU_STORE / ca_dtype_size(to->dtype));
   ca_kernel kernel;
   ca_kernel_begin(&kernel, device, tiled ? "fuse/map_tiles.cl" : "fuse/map.cl", group);
   if (tiled) {

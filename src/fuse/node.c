@@ -5,7 +5,7 @@
 #include <string.h>
 
 // The depth bounds recursion in every walk. Algorithms count more, since they nest on the C stack.
-enum { MOST_DEPTH = 64, ALGORITHM_DEPTH = 8, ALGORITHM_COST = 100, MOST_COST = 1000 };
+enum { MOST_DEPTH = 64, ALGORITHM_DEPTH = 8, ALGORITHM_COST = 100 };
 
 const ca_element_op ca_identity_op = {.name = NULL};
 
@@ -45,7 +45,7 @@ static ca_status add_input(ca_node *node, const node_layout *layout, const ca_ar
     CA_TRY(ca_evaluate(array));
   } else if (below) {
     node->depth = (int)ca_max(node->depth, below->depth + layout->depth);
-    node->cost = (int)ca_min(node->cost + below->cost, MOST_COST);
+    node->cost = (int)ca_min(node->cost + below->cost, CA_MOST_COST);
   }
   ca_storage_add_input(&node->storage, array);
   return CA_OK;

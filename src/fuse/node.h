@@ -7,7 +7,7 @@
 #include "array/view.h"
 #include "template/template.h"
 
-enum { CA_MOST_OPERANDS = 10 };
+enum { CA_MOST_OPERANDS = 10, CA_MOST_COST = 1000 }; // a loop costs the most
 
 // The definition of an op that was made at run time.
 typedef struct ca_made_code {

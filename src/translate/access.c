@@ -29,32 +29,47 @@ static const ca_array *use_array(ca_frame *frame, int r) {
   return found->array;
 }
 
-// Returns a spare register with the array in `r`, one axis further in.
-static int step_into(ca_frame *frame, int r, int key) {
+// Returns the C for an index's position from 0. A small array can be read at a clamped position, so
+// its check waits, unless the index is a constant: that check leaves the loops anyway.
+static ca_label checked_position(ca_frame *frame, int index, ca_indexed_axis axis) {
+  const ca_array *array = found_at(frame, axis.capture)->array;
+  ca_type type = frame->types[index];
+  bool is_small = ca_is_small_array(array);
+  bool waits = is_small && frame->at.op != OP_GETI && frame->at.op != OP_SETI;
+  int number = frame->translator->index_count++;
+  ca_write(frame, "  const lua_index i%d = lua_index_%s(%s, scope->c%d_length%d, %d);\n", number,
+           is_small && ca_is_narrow(type) ? "narrow" : "wide", ca_integer_in(frame, index).text,
+           axis.capture, axis.axis, type.bounds.natural);
+  ca_label along =
+      array->shape.ndim == 1 ? (ca_label){""} : ca_format("axis %d of ", axis.axis + 1);
+  ca_label name = name_of(frame, axis.capture);
+  ca_postpone_check(frame, number, axis,
+                    ca_format("an index is out of range for %s'%s'", along.text, name.text).text);
+  if (!waits) ca_write_postponed(frame);
+  return ca_format("%si%d.%s", is_small ? "(long)(uint)" : "", number,
+                   waits ? "clamped" : "position");
+}
+
+// Returns the C for how far `key` leads into the array or row in register `r`.
+static ca_label step_into(ca_frame *frame, int r, int key) {
   const ca_array *array = use_array(frame, r);
-  ca_type row = frame->types[r];
-  int c = row.which, axis = row.depth++, inner = frame->width - 3;
+  int c = frame->types[r].which, axis = frame->types[r].depth;
   int index = ca_need_integer(frame, key, 0, "index an array with");
-  ca_label name = name_of(frame, c), pair = ca_format("r%d.i, scope->c%d_length%d", index, c, axis);
-  ca_label along = array->shape.ndim == 1 ? (ca_label){""} : ca_format("axis %d of ", axis + 1);
-  ca_fail_if(frame, ca_format("LUA(misses)(%s, &scope->miss)", pair.text).text,
-             ca_format("an index is out of range for %s'%s'", along.text, name.text).text);
-  bool has_unit_stride = row.depth == array->shape.ndim && array->strides[axis] == 1;
-  ca_set(frame, inner, row, "LUA(integer)(r%d.i + LUA(position)(%s)%s)", r, pair.text,
-         has_unit_stride ? "" : ca_format(" * scope->c%d_stride%d", c, axis).text);
-  return inner;
+  ca_label position = checked_position(frame, index, (ca_indexed_axis){c, axis});
+  if (axis == array->shape.ndim - 1 && array->strides[axis] == 1) return position;
+  return ca_format("%s * %sscope->c%d_stride%d", position.text,
+                   ca_is_small_array(array) ? "(int)" : "", c, axis);
 }
 
 static void read_element(ca_frame *frame, int r, int key) {
-  static const int types[] = {CA_MAY_BOOLEAN, CA_MAY_INTEGER, CA_MAY_REAL};
-  int inner = step_into(frame, r, key);
-  ca_type row = frame->types[inner];
+  ca_label step = step_into(frame, r, key);
+  ca_type row = frame->types[r];
   const ca_array *array = found_at(frame, row.which)->array;
-  ca_label element = ca_format("scope->c%d[r%d.i]", row.which, inner);
-  if (row.depth < array->shape.ndim)
-    ca_move(frame, frame->at.a, inner);
+  ca_label element = ca_format("(scope->c%d + r%d.i)[%s]", row.which, r, step.text);
+  if (++row.depth < array->shape.ndim)
+    ca_set(frame, frame->at.a, row, "LUA(integer)(r%d.i + %s)", r, step.text);
   else
-    ca_set(frame, frame->at.a, ca_plain(types[ca_dtype_kind(array->dtype)]), "%s",
+    ca_set(frame, frame->at.a, ca_type_of_element(array->dtype), "%s",
            ca_value_from_element(array->dtype, element.text).text);
 }
 
@@ -124,15 +139,16 @@ void ca_translate_write(ca_frame *frame) {
                    name_of(frame, capture).text);
   if (translation->request.purpose != CA_FOR_INDICES)
     ca_refuse_here(frame, "only the body of ca.parallel can write into an array");
-  int inner = step_into(frame, at.a, at.op == OP_SETI ? ca_spare_integer(frame, at.b) : at.b);
+  ca_label step = step_into(frame, at.a, at.op == OP_SETI ? ca_spare_integer(frame, at.b) : at.b);
   const ca_array *array = found_at(frame, capture)->array;
-  if (frame->types[inner].depth < array->shape.ndim)
+  if (frame->types[at.a].depth + 1 < array->shape.ndim)
     ca_refuse_here(frame, "a device can't assign to a whole row of '%s': index every axis",
                    name_of(frame, capture).text);
   translation->captures[capture].is_written = true;
   ca_label element =
       element_for(frame, at.k ? ca_spare_constant(frame, at.c) : at.c, capture, array->dtype);
-  ca_write(frame, "  scope->c%d[r%d.i] = (%s)(%s);\n", capture, inner,
+  ca_write_postponed(frame);
+  ca_write(frame, "  (scope->c%d + r%d.i)[%s] = (%s)(%s);\n", capture, at.a, step.text,
            ca_dtypes[array->dtype].element, element.text);
 }
 
@@ -143,7 +159,7 @@ void ca_translate_length(ca_frame *frame) {
     ca_set_captured(frame, at.a, ca_capture_at(frame, (ca_path){CA_LENGTH, capture, 0, NULL}));
     return;
   }
-  use_array(frame, at.b);
-  ca_set(frame, at.a, ca_plain(CA_MAY_INTEGER), "LUA(integer)(scope->c%d_length%d)", capture,
-         frame->types[at.b].depth);
+  bool is_small = ca_is_small_array(use_array(frame, at.b));
+  ca_set(frame, at.a, is_small ? ca_type_of_small(true) : ca_plain(CA_MAY_INTEGER),
+         "LUA(integer)(scope->c%d_length%d)", capture, frame->types[at.b].depth);
 }

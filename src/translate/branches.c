@@ -3,6 +3,7 @@
 
 static ca_type narrowed(ca_type type, int may) {
   if (type.may & ~may & (CA_MAY_OBJECT | CA_MAY_STRING)) return ca_plain(may);
+  if (!(may & CA_MAY_INTEGER)) type.bounds = (ca_bounds){0};
   type.may = may;
   return type;
 }
@@ -31,7 +32,9 @@ void ca_translate_test(ca_frame *frame) {
 static ca_label compare(const ca_frame *frame, int left, const char *symbol, const char *name,
                         int right) {
   int may = frame->types[left].may | frame->types[right].may;
-  if (may == CA_MAY_INTEGER) return ca_format("r%d.i %s r%d.i", left, symbol, right);
+  if (may == CA_MAY_INTEGER)
+    return ca_format("%s %s %s", ca_integer_in(frame, left).text, symbol,
+                     ca_integer_in(frame, right).text);
   if (ca_only(may, CA_MAY_FLOAT)) return ca_format("r%d.f %s r%d.f", left, symbol, right);
   return ca_format("LUA(%s)(r%d, r%d)", name, left, right);
 }
@@ -83,8 +86,9 @@ void ca_translate_loop_start(ca_frame *frame) {
   int step = ca_need_number(frame, r + 2, "step a 'for' loop by");
   if (!has_sure_step(frame))
     ca_fail_if(frame, ca_format("r%d.f == 0", r + 2).text, "'for' step is zero");
-  for (int own = r; own <= r + 2; own++)
-    frame->types[own] = ca_plain(ca_arithmetic_result(start, step));
+  ca_type *own = frame->types + r, counter = ca_plain(ca_arithmetic_result(start, step));
+  own[0] = counter.may == CA_MAY_INTEGER ? ca_type_of_counter(own[0], own[1], own[2]) : counter;
+  own[1] = own[2] = counter;
   ca_jump(frame, frame->pc + frame->at.bx + 2,
           ca_format("!LUA(enter_loop)(&r%d, &r%d, &r%d)", r, r + 1, r + 2).text);
   ca_move(frame, r + 3, r);
@@ -94,7 +98,10 @@ void ca_translate_loop_start(ca_frame *frame) {
 void ca_translate_loop_step(ca_frame *frame) {
   int r = frame->at.a;
   for (int own = r; own <= r + 2; own++) ca_type_at(frame, own);
-  ca_jump(frame, frame->pc + 1, ca_format("!LUA(step_loop)(&r%d, r%d, r%d)", r, r + 1, r + 2).text);
+  ca_jump(frame, frame->pc + 1,
+          ca_format("!LUA(step_loop)(&r%d, r%d, r%d, %d)", r, r + 1, r + 2,
+                    ca_is_narrow(frame->types[r]))
+              .text);
   ca_move(frame, r + 3, r);
   ca_jump(frame, frame->pc + 1 - frame->at.bx, NULL);
 }

@@ -13,11 +13,12 @@ static bool is_constant(const ca_path *path) {
 }
 
 static ca_hash traits_of(const ca_found *found, const ca_path *path) {
-  int64_t facts[4] = {found->kind};
+  int64_t facts[5] = {found->kind};
   if (found->kind == CA_FOUND_FUNCTION)
     return ca_hash_add((ca_hash){0}, found->bytecode.bytes, found->bytecode.size);
   if (found->kind == CA_FOUND_MATH) facts[1] = found->math;
-  if (found->kind == CA_FOUND_INTEGER && is_constant(path)) facts[1] = found->number.integer;
+  if (found->kind == CA_FOUND_INTEGER)
+    facts[1] = is_constant(path) ? found->number.integer : ca_is_small(found->number.integer);
   if (found->kind == CA_FOUND_REAL && is_constant(path))
     memcpy(&facts[1], &found->number.re, sizeof(double));
   if (found->kind == CA_FOUND_ARRAY) {
@@ -25,6 +26,7 @@ static ca_hash traits_of(const ca_found *found, const ca_path *path) {
     facts[1] = found->array->dtype;
     facts[2] = ndim;
     facts[3] = ndim > 0 && found->array->strides[ndim - 1] == 1;
+    facts[4] = ca_is_small_array(found->array);
   }
   return ca_hash_add((ca_hash){0}, facts, sizeof facts);
 }
@@ -87,9 +89,10 @@ static void set_number(ca_frame *frame, int r, int c) {
   const ca_scalar *number = &frame->translator->host->found[c].number;
   bool is_integer = number->kind == CA_INTEGER;
   capture->is_argument = !is_constant(&capture->path);
+  ca_type type = ca_plain(is_integer ? CA_MAY_INTEGER : CA_MAY_REAL);
+  if (is_integer && ca_is_small(number->integer)) type = ca_type_of_small(false);
   if (capture->is_argument)
-    ca_set(frame, r, ca_plain(is_integer ? CA_MAY_INTEGER : CA_MAY_REAL), "LUA(%s)(scope->c%d)",
-           is_integer ? "integer" : "real", c);
+    ca_set(frame, r, type, "LUA(%s)(scope->c%d)", is_integer ? "integer" : "real", c);
   else
     ca_set_constant(frame, r,
                     &(ca_constant){is_integer ? CA_INTEGER_CONSTANT : CA_REAL_CONSTANT,
@@ -99,7 +102,7 @@ static void set_number(ca_frame *frame, int r, int c) {
 void ca_set_captured(ca_frame *frame, int r, int capture) {
   const ca_found *found = &frame->translator->host->found[capture];
   switch (found->kind) {
-  case CA_FOUND_NIL: ca_set(frame, r, (ca_type){CA_MAY_NIL, 0, capture}, "LUA(nil)()"); break;
+  case CA_FOUND_NIL: ca_set(frame, r, ca_named(CA_MAY_NIL, capture), "LUA(nil)()"); break;
   case CA_FOUND_FALSE: ca_set_constant(frame, r, &(ca_constant){.kind = CA_FALSE_CONSTANT}); break;
   case CA_FOUND_TRUE: ca_set_constant(frame, r, &(ca_constant){.kind = CA_TRUE_CONSTANT}); break;
   case CA_FOUND_INTEGER:
@@ -109,6 +112,6 @@ void ca_set_captured(ca_frame *frame, int r, int capture) {
                    ca_capture_name(frame->translator->translation, capture).text,
                    found->description);
   default: // a row's integer is its offset in the array
-    ca_set(frame, r, (ca_type){CA_MAY_OBJECT, 0, capture}, "LUA(integer)(0)");
+    ca_set(frame, r, ca_named(CA_MAY_OBJECT, capture), "LUA(integer)(0)");
   }
 }

@@ -22,6 +22,7 @@ ca_type ca_join(ca_type a, ca_type b) {
                                          : !(kept.may & named) && a.which != b.which)
     kept = ca_plain(0);
   kept.may = a.may | b.may;
+  kept.bounds = ca_join_bounds(a, b);
   return kept;
 }
 
@@ -35,6 +36,10 @@ static void arrive(ca_frame *frame, int target) {
   point->top = (int)ca_max(point->top, frame->top);
   for (int r = 0; r < frame->width; r++) {
     ca_type joined = ca_join(point->types[r], frame->types[r]);
+    // Bounds that grow around a loop might go on growing.
+    if (target <= frame->pc && joined.bounds.bits != point->types[r].bounds.bits &&
+        point->types[r].may & CA_MAY_INTEGER)
+      joined.bounds = (ca_bounds){0};
     point->changed |= memcmp(&joined, &point->types[r], sizeof joined) != 0;
     point->types[r] = joined;
   }
@@ -93,7 +98,10 @@ static bool write_function(ca_frame *frame) {
     ca_write(frame, "  r%d = in[%d];\n", register_of_input(frame, i), i);
   for (int pc = 0; pc < frame->prototype->code_count; pc++) {
     if (!frame->points[pc].reached) continue;
-    if (frame->points[pc].jumped_to) ca_write(frame, "at%d:;\n", pc);
+    if (frame->points[pc].jumped_to) {
+      ca_write_postponed(frame);
+      ca_write(frame, "at%d:;\n", pc);
+    }
     frame->variant->cost++;
     if (!interpret(frame, pc)) return false;
   }
@@ -173,6 +181,8 @@ const ca_variant *ca_variant_for(ca_translator *translator, const ca_frame *call
   for (; total < prototype->parameter_count; total++)
     inputs[total] = total < count ? arguments[total] : ca_plain(CA_MAY_NIL);
   for (int i = 0; i < inherited->count; i++) inputs[total++] = inherited->types[i];
+  // Bounds would multiply the variants of a function that is called.
+  for (int i = 0; i < total && caller; i++) inputs[i].bounds = (ca_bounds){0};
   for (const ca_variant *known = translator->variants; known; known = known->next)
     if (known->function == function && known->input_count == total &&
         memcmp(known->inputs, inputs, total * sizeof *inputs) == 0)

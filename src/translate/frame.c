@@ -33,15 +33,44 @@ void ca_write(ca_frame *frame, const char *format, ...) {
   ca_text_add(&frame->translator->translation->functions, line);
 }
 
-void ca_fail_if(ca_frame *frame, const char *condition, const char *message) {
+static int add_failure(ca_frame *frame, ca_indexed_axis axis, const char *message) {
   ca_translation *translation = frame->translator->translation;
-  if (!frame->writing) return;
+  int failure = (int)translation->failures.length + 1;
   translation->can_fail = true;
-  ca_write(frame, "  if (LUA_RARELY(%s)) return %zu;\n", condition,
-           translation->failures.length + 1);
+  ca_text_append(&translation->failures, (const char *)&axis, sizeof axis);
   ca_text_printf(&translation->failures, "%s: %s", ca_place_of(frame->prototype, frame->pc).text,
                  message);
   ca_text_append(&translation->failures, "", 1);
+  return failure;
+}
+
+void ca_write_postponed(ca_frame *frame) {
+  const ca_index_check *checks = frame->postponed;
+  int count = frame->postponed_count;
+  if (count == 0) return;
+  frame->postponed_count = 0;
+  ca_write(frame, "  if (LUA_RARELY(0");
+  for (int c = 0; c < count; c++) ca_write(frame, " | i%d.misses", checks[c].index);
+  ca_write(frame, ")) {\n");
+  for (int c = 0; c < count - 1; c++)
+    ca_write(frame, "    if (i%d.misses) LUA_MISS(i%d, %d);\n", checks[c].index, checks[c].index,
+             checks[c].failure);
+  ca_write(frame, "    LUA_MISS(i%d, %d);\n  }\n", checks[count - 1].index,
+           checks[count - 1].failure);
+}
+
+void ca_postpone_check(ca_frame *frame, int index, ca_indexed_axis axis, const char *message) {
+  if (!frame->writing) return;
+  if (frame->postponed_count == CA_MOST_POSTPONED) ca_write_postponed(frame);
+  frame->postponed[frame->postponed_count++] =
+      (ca_index_check){index, add_failure(frame, axis, message)};
+}
+
+void ca_fail_if(ca_frame *frame, const char *condition, const char *message) {
+  if (!frame->writing) return;
+  ca_write_postponed(frame);
+  ca_write(frame, "  if (LUA_RARELY(%s)) return %d;\n", condition,
+           add_failure(frame, (ca_indexed_axis){0}, message));
 }
 
 ca_type ca_type_at(ca_frame *frame, int r) {
@@ -56,7 +85,7 @@ void ca_set(ca_frame *frame, int r, ca_type type, const char *format, ...) {
   frame->types[r] = type;
   if (!frame->writing) return;
   FORMAT_INTO(value, sizeof value, format);
-  ca_write(frame, "  r%d = %s;\n", r, value);
+  ca_write(frame, ca_is_narrow(type) ? "  r%d = LUA(narrow)(%s);\n" : "  r%d = %s;\n", r, value);
 }
 
 void ca_move(ca_frame *frame, int to, int from) {
@@ -86,12 +115,12 @@ void ca_set_constant(ca_frame *frame, int r, const ca_constant *constant) {
   case CA_FALSE_CONSTANT: ca_set(frame, r, ca_plain(CA_MAY_FALSE), "LUA(boolean)(false)"); break;
   case CA_TRUE_CONSTANT: ca_set(frame, r, ca_plain(CA_MAY_TRUE), "LUA(boolean)(true)"); break;
   case CA_INTEGER_CONSTANT:
-    ca_set(frame, r, ca_plain(CA_MAY_INTEGER), "LUA(integer)(%" PRIu64 "ul)",
+    ca_set(frame, r, ca_type_of_integer(constant->integer), "LUA(integer)(%" PRIu64 "ul)",
            (uint64_t)constant->integer);
     break;
   case CA_REAL_CONSTANT: set_real(frame, r, constant->real); break;
   case CA_STRING_CONSTANT:
-    ca_set(frame, r, (ca_type){CA_MAY_STRING, 0, (int16_t)(constant - frame->prototype->constants)},
+    ca_set(frame, r, ca_named(CA_MAY_STRING, (int)(constant - frame->prototype->constants)),
            "LUA(boolean)(true)");
     break;
   default: ca_set(frame, r, ca_plain(CA_MAY_NIL), "LUA(nil)()");
@@ -131,6 +160,7 @@ int ca_need_number(ca_frame *frame, int r, const char *action) {
     ca_fail_if(frame, ca_format("r%d.tag < LUA_INTEGER", r).text,
                ca_format("attempt to %s nil or a boolean", action).text);
   frame->types[r] = ca_plain(type.may & CA_MAY_NUMBER);
+  frame->types[r].bounds = type.bounds;
   return frame->types[r].may;
 }
 

@@ -29,6 +29,7 @@ static void load_constant(ca_frame *frame) {
 
 // Returns false for an instruction that goes on to the next.
 static bool translate_jump(ca_frame *frame) {
+  if (frame->at.op >= OP_JMP || frame->at.op == OP_LFALSESKIP) ca_write_postponed(frame);
   switch (frame->at.op) {
   case OP_JMP: ca_jump(frame, frame->pc + 1 + frame->at.sj, NULL); break;
   case OP_LFALSESKIP: load_constant(frame), ca_jump(frame, frame->pc + 2, NULL); break;

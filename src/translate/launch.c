@@ -120,8 +120,11 @@ ca_status ca_closure_check(const ca_closure *closure, const ca_shape *shape, ca_
     CA_TRY(ca_buffer_write(buffer, 0, sizeof *report, &(ca_report){0}));
   const ca_text *failures = &closure->translation->failures;
   if (!report->failure || (size_t)report->failure > failures->length) return CA_OK;
-  ca_label miss = ca_format(": %" PRId64 ", with length %" PRId64, report->index, report->length);
-  return CA_FAIL(closure->device->runtime, CA_BAD_INPUT, "%s%s%s",
-                 failures->bytes + report->failure - 1, report->missed ? miss.text : "",
-                 position_label(report->position, shape).text);
+  const ca_indexed_axis *at = (const ca_indexed_axis *)(failures->bytes + report->failure - 1);
+  ca_label miss = {""};
+  if (at->capture)
+    miss = ca_format(": %" PRId64 ", with length %" PRId64, report->index,
+                     array_at(closure, at->capture)->shape.dims[at->axis]);
+  return CA_FAIL(closure->device->runtime, CA_BAD_INPUT, "%s%s%s", (const char *)(at + 1),
+                 miss.text, position_label(report->position, shape).text);
 }

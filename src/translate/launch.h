@@ -20,7 +20,7 @@ ca_operand ca_closure_number(const ca_closure *closure, int capture);
 // What kernels/translate/report.cl writes.
 typedef struct ca_report {
   int32_t failure, remark;
-  int64_t position, missed, index, length;
+  int64_t position, index;
 } ca_report;
 
 // Fills the template's ${code} and ${restrict}, and adds the arguments for LUA_KERNEL_PARAMETERS.

@@ -1,13 +1,17 @@
 #include "fuse/map.h"
 #include "translate/run.h"
 
-enum { SPANS_FOR_EACH_CORE = 32 }; // evens out iterations that differ in length
+enum {
+  SPANS_FOR_EACH_CORE = 32, // evens out iterations that differ in length
+  MOST_GPU_TURNS = 8,       // for each work-item
+};
 
 int64_t ca_closure_span(const ca_closure *closure, int64_t size) {
   const ca_profile *profile = &closure->device->profile;
-  if (!profile->cpu_shaped) return profile->group;
-  if (!closure->translation->loops) return ca_stream_span(profile, size);
-  return ca_divide_up(size, profile->compute_units * SPANS_FOR_EACH_CORE);
+  int64_t share = ca_divide_up(size, profile->compute_units * SPANS_FOR_EACH_CORE);
+  bool loops = closure->translation->loops;
+  if (profile->cpu_shaped) return loops ? share : ca_stream_span(profile, size);
+  return profile->group * (loops ? 1 : ca_min(ca_divide_up(share, profile->group), MOST_GPU_TURNS));
 }
 
 ca_status ca_parallel(const ca_closure *closure, const ca_shape *shape) {

@@ -164,14 +164,14 @@ static ca_status finish(ca_runtime *runtime, const ca_host *host, ca_translation
 }
 
 ca_status ca_translate(ca_runtime *runtime, ca_host *host, ca_translation *translation) {
-  static const int types[] = {CA_MAY_BOOLEAN, CA_MAY_INTEGER, CA_MAY_REAL};
   const ca_request *request = &translation->request;
   ca_type arguments[CA_MOST_LUA_ARGUMENTS];
   for (int a = 0; a < request->count; a++) {
     if (ca_dtype_kind(request->dtypes[a]) == CA_COMPLEX)
       return CA_FAIL(runtime, CA_BAD_INPUT,
                      "a compiled function takes no complex numbers: pass :real() and :imag()");
-    arguments[a] = ca_plain(types[ca_dtype_kind(request->dtypes[a])]);
+    bool is_small = request->purpose == CA_FOR_INDICES && request->dtypes[a] == CA_INT32;
+    arguments[a] = is_small ? ca_type_of_small(true) : ca_type_of_element(request->dtypes[a]);
   }
   ca_translator translator = {translation, host, .scratch = &translation->scratch};
   const ca_variant *variant =

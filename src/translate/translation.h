@@ -28,6 +28,11 @@ typedef struct ca_capture {
   const struct ca_prototype *prototype;
 } ca_capture;
 
+// What a failure's index was meant for. Capture 0 means that it had none.
+typedef struct ca_indexed_axis {
+  uint8_t capture, axis;
+} ca_indexed_axis;
+
 // Computes one result on any number of lanes.
 typedef struct ca_lanes_op {
   ca_element_op op;
@@ -46,7 +51,7 @@ typedef struct ca_translation {
   int result_count, cost;
   bool loops, can_fail, uses_arrays;
   ca_text functions;
-  ca_text failures; // terminated messages; kernels name one by its offset plus 1
+  ca_text failures; // each a ca_indexed_axis and a terminated message, named by its offset plus 1
   ca_text code;     // the functions with all that they need, as kernels/translate/unit.cl tells
   ca_hash key;      // of `code`
   ca_lanes_op lanes[CA_MOST_LUA_RESULTS]; // made on first use
@@ -58,6 +63,11 @@ ca_translation *ca_translation_new(const ca_request *request);
 ca_status ca_translate(ca_runtime *runtime, ca_host *host, ca_translation *translation);
 // Looks the other captures up again, for as long as they are what the translation assumed.
 bool ca_translation_fits(const ca_translation *translation, ca_host *host);
+
+// A translation assumes that an integer is small, or that it may not be. A few sums of small ones
+// fit in 32 bits. In a request for indices, int32 means that they are small.
+enum { CA_SMALL_BITS = 28 };
+bool ca_is_small(int64_t value);
 
 // The expression for an element of `dtype` as a Lua value.
 ca_label ca_value_from_element(ca_dtype dtype, const char *element);

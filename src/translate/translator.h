@@ -30,13 +30,26 @@ enum { CA_UNKNOWN = -1, CA_MOST_VALUES = 16, CA_MOST_INHERITED = 64, CA_SPARE_RE
 // A frame has Lua's registers, room for a call's results past them, and then those two kinds.
 enum { CA_MOST_REGISTERS = 256 + CA_MOST_VALUES + CA_MOST_INHERITED + CA_SPARE_REGISTERS };
 
+// What is known of a value if it is an integer.
+typedef struct ca_bounds {
+  uint8_t bits; // up to 32 that hold it with its sign, or 0
+  bool natural; // never negative; only with bits
+} ca_bounds;
+
 typedef struct ca_type {
   uint8_t may;
   uint8_t depth; // the axes of an array that are indexed already; see also closures.c
   int16_t which; // the capture of an object or of a nil, a string's constant, or CA_UNKNOWN
+  ca_bounds bounds;
 } ca_type;
 
-static inline ca_type ca_plain(int may) { return (ca_type){may, 0, CA_UNKNOWN}; }
+static inline ca_type ca_named(int may, int which) {
+  return (ca_type){may, .which = (int16_t)which};
+}
+static inline ca_type ca_plain(int may) { return ca_named(may, CA_UNKNOWN); }
+static inline bool ca_is_narrow(ca_type type) {
+  return type.may == CA_MAY_INTEGER && type.bounds.bits;
+}
 static inline bool ca_only(int may, int allowed) { return !(may & ~allowed); }
 
 // The outer variables that an inner function sees, and where its caller has them.
@@ -61,7 +74,15 @@ typedef struct ca_translator {
   ca_variant *variants;
   int variant_count;
   int64_t type_count; // of all frames, which bounds the work
+  int index_count;    // numbers the variables that hold indices
 } ca_translator;
+
+// A variable of type lua_index, and the failure to report if it is out of range.
+typedef struct ca_index_check {
+  int index, failure;
+} ca_index_check;
+
+enum { CA_MOST_POSTPONED = 32 };
 
 // A variant that is being translated.
 typedef struct ca_frame {
@@ -76,6 +97,8 @@ typedef struct ca_frame {
   int top; // after a call that keeps all its results, the register past them
   ca_instruction at;
   ca_type types[CA_MOST_REGISTERS];
+  ca_index_check postponed[CA_MOST_POSTPONED];
+  int postponed_count;
   jmp_buf on_refusal;
   char refusal[512];
 } ca_frame;
@@ -99,6 +122,10 @@ _Noreturn void ca_refuse_here(ca_frame *frame, const char *format, ...) CA_PRINT
 void ca_write(ca_frame *frame, const char *format, ...) CA_PRINTS(2);
 // Makes the kernel stop and report `message` if the C `condition` holds.
 void ca_fail_if(ca_frame *frame, const char *condition, const char *message);
+// The same for an index, but only before the next jump, label, store or other check. So the loads
+// between are all under way at once, and share one branch.
+void ca_postpone_check(ca_frame *frame, int index, ca_indexed_axis axis, const char *message);
+void ca_write_postponed(ca_frame *frame);
 ca_label ca_format(const char *format, ...) CA_PRINTS(1);
 ca_type ca_type_at(ca_frame *frame, int r);
 void ca_set(ca_frame *frame, int r, ca_type type, const char *format, ...) CA_PRINTS(4);
@@ -114,6 +141,20 @@ int ca_need_number(ca_frame *frame, int r, const char *action);
 int ca_need_integer(ca_frame *frame, int r, int spare, const char *action);
 // Returns the capture that the register certainly holds.
 int ca_need_object(ca_frame *frame, int r, const char *action);
+
+// bounds.c
+ca_type ca_type_of_integer(int64_t value);
+// Of a length, a position, or a captured integer, that ca_is_small.
+ca_type ca_type_of_small(bool natural);
+ca_type ca_type_of_element(ca_dtype dtype);
+// These two take integers.
+ca_type ca_type_of_operation(ca_opcode op, ca_type a, ca_type b);
+ca_type ca_type_of_counter(ca_type start, ca_type limit, ca_type step);
+ca_bounds ca_join_bounds(ca_type a, ca_type b);
+// The C for a register's integer, as an int if it fits one.
+ca_label ca_integer_in(const ca_frame *frame, int r);
+// Whether it has elements, its lengths are small, and an int reaches every element.
+bool ca_is_small_array(const ca_array *array);
 
 // captures.c
 // Returns the capture at the end of a path, or the first one of the same object.

@@ -6,8 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { LOOP_COST = 1000 };
-
 static ca_dtype argument_dtype(const ca_translation *translation, int a) {
   ca_dtype dtype = translation->request.dtypes[a];
   return translation->request.is_scalar[a] && ca_dtype_kind(dtype) == CA_REAL ? translation->real
@@ -66,7 +64,7 @@ static bool make_op(ca_translation *translation, int result) {
   if (!text) return false;
   lanes->code = (ca_made_code){
       &translation->counted, {name, text, length}, content, translation->real, translation->loops};
-  int cost = translation->loops ? LOOP_COST : (int)ca_min(translation->cost, LOOP_COST);
+  int cost = translation->loops ? CA_MOST_COST : (int)ca_min(translation->cost, CA_MOST_COST);
   lanes->op = (ca_element_op){name, NULL, cost, true, &lanes->code};
   return true;
 }
