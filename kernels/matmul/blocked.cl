@@ -1,20 +1,10 @@
 // Matrix products. A block of the result, ROWS by VECTORS of lanes, stays in registers.
+#include "matmul/common.cl"
+
 #define ROWS ${rows}
 #define VECTORS ${vectors}
-#define LANES store_LANES
 #define EACH_ROW UNROLL for (uint r = 0; r < ROWS; r++)
 #define EACH_VECTOR UNROLL for (uint v = 0; v < VECTORS; v++)
-
-INLINE store_t multiply_add(store_t a, store_t b, store_t sum) {
-#if store_KIND == KIND_REAL && CLANG_VECTORS
-#pragma OPENCL FP_CONTRACT ON
-  return a * b + sum; // PoCL's fma on wide vectors is a call
-#elif store_KIND == KIND_REAL
-  return fma(a, b, sum);
-#else
-  return store_fn(add)(sum, store_fn(multiply)(a, b));
-#endif
-}
 
 // Rows past the end repeat the last, and columns past it read on into the buffer's padding.
 INLINE void multiply_block(global const store_element_t *a, global const store_element_t *b,

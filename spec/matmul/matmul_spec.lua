@@ -26,6 +26,22 @@ describe("matmul", function()
     end)
   end)
 
+  it("multiplies a large matrix and a vector, either way round", function()
+    support.tuned({ cpu_shaped = true }, function()
+      check({ 259, 257 }, { 257, 1 }, { 259, 1 }, "float32")
+      check({ 2, 130, 272 }, { 272, 1 }, { 2, 130, 1 }, "float32")
+      check({ 1, 259 }, { 259, 257 }, { 1, 257 }, "float32")
+      local ones, rows = ca.full(257, 1, { dtype = "float32" }), ca.range(1, 8200, { dtype = "float32" })
+      local matrix = (rows:expand_dims(2) * ones):eval()
+      matrix[{ 2, 1 }] = 0 / 0 -- just past the end of the first row
+      local expected = support.list(8200, function(i) return i == 2 and 0 / 0 or 257 * i end)
+      same(expected, ones:matmul(matrix:transpose()))
+      same(expected, matrix:transpose():copy():eval():transpose():matmul(ones))
+      local stack = matrix:reshape({ 2, 4100, 257 }):transpose({ 1, 3, 2 }):copy():eval():transpose { 1, 3, 2 }
+      same(expected, stack:matmul(ones):flatten())
+    end)
+  end)
+
   it("broadcasts stacks", function()
     check({ 3, 2, 4 }, { 3, 4, 5 }, { 3, 2, 5 }, "float32")
     check({ 3, 2, 4 }, { 4, 5 }, { 3, 2, 5 }, "float32")

@@ -11,7 +11,9 @@ typedef struct ca_product {
   int64_t a_step, b_step; // elements from one matrix to the next: 0 for an input that has one
 } ca_product;
 
-extern const ca_algorithm ca_blocked_product, ca_clblast_product;
+extern const ca_algorithm ca_blocked_product, ca_clblast_product, ca_vector_product;
+
+bool ca_suits_vector_product(const ca_array *a, const ca_array *b, const ca_product *product);
 
 // Says why CLBlast can't take this product, if so.
 ca_status ca_clblast_check(ca_device *device, ca_dtype dtype, const ca_product *product);

@@ -107,14 +107,17 @@ static ca_status multiply(const factors *self, ca_matmul_engine engine, ca_array
   CA_TRY(flatten_stack(self, &self->a, &a));
   CA_TRY(flatten_stack(self, &self->b, &b));
   if (b.shape.dims[0] == 1) product.rows *= product.batch, product.batch = 1;
-  if (engine != CA_MATMUL_CLBLAST && is_better_summed(device, &product))
+  const ca_algorithm *native =
+      ca_suits_vector_product(&a, &b, &product) ? &ca_vector_product : &ca_blocked_product;
+  if (engine != CA_MATMUL_CLBLAST && native != &ca_vector_product &&
+      is_better_summed(device, &product))
     return sum_products(&a, &b, result);
   product.a_step = a.shape.dims[0] > 1 ? product.rows * product.depth : 0;
   product.b_step = b.shape.dims[0] > 1 ? product.depth * product.columns : 0;
   if (engine == CA_MATMUL_CLBLAST) CA_TRY(ca_clblast_check(device, self->dtype, &product));
   if (engine == CA_MATMUL_AUTO && suits_clblast(device, self->dtype, &product))
     engine = CA_MATMUL_CLBLAST;
-  ca_algorithm_call call = {engine == CA_MATMUL_CLBLAST ? &ca_clblast_product : &ca_blocked_product,
+  ca_algorithm_call call = {engine == CA_MATMUL_CLBLAST ? &ca_clblast_product : native,
                             self->dtype,
                             (ca_array[]){a, b},
                             2,
