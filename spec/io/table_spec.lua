@@ -115,6 +115,12 @@ describe("load of a table", function()
     for i = #cells + 1, 30000 do
       cells[i] = ("%." .. math.random(0, 20) .. "e"):format((math.random() - 0.5) * 10.0 ^ math.random(-30, 30))
     end
+    for i = #cells + 1, 60000 do
+      cells[i] = ("%." .. math.random(0, 7) .. "f"):format((math.random() - 0.5) * 10.0 ^ math.random(0, 9))
+    end
+    for _, cell in ipairs { "1.2.3", "1-2", "1/2", "12\xFF", "-", "1.5x", "1234567.x" } do
+      refuses("line 4.* is not a number", load("a,b\n0.5,1\n2,3\n4," .. cell))
+    end
     local round = ca.device().fp64 and tonumber or function(cell) return support.to_float32(tonumber(cell)) end
     support.same(support.list(#cells, function(i) return round(cells[i]) end), load(table.concat(cells, "\n")))
   end)

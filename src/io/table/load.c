@@ -1,5 +1,6 @@
 #include "io/table/layout.h"
 #include "io/table/number.h"
+#include "io/table/short_number.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -170,10 +171,16 @@ static ca_status add_row(loader *self) {
     if (!grown) return CA_NO_HOST_MEMORY(self->runtime);
     self->values = grown;
   }
+  bool is_real = dtype == CA_FLOAT32 || dtype == CA_FLOAT64;
+  char sure_mark = (char)(self->is_decimal_sure ? self->decimal : 0);
   char *element = self->values + self->row_count * row_bytes;
   for (int64_t c = 0; c < self->chosen_count; c++, element += size) {
     int64_t column = self->chosen[c];
     ca_number number;
+    if (is_real && ca_parse_short_number(self->row.cells[column], sure_mark, &number.value)) {
+      ca_number_store(&number, dtype, element);
+      continue;
+    }
     if (ca_number_parse(self->row.cells[column], self->options->thousands, &number) == CA_TEXT_CELL)
       return refuse_text(self, column);
     if (number.mark && !(number.mark == self->decimal && self->is_decimal_sure))

@@ -83,6 +83,18 @@ void ca_rows_start(ca_rows *rows, char delimiter) {
 
 int64_t ca_rows_position(const ca_rows *rows) { return rows->position; }
 
+static ca_status pad_line(ca_rows *self) {
+  size_t length = self->line_length;
+  if (self->line_capacity < length + CA_CELL_PADDING) {
+    char *grown = realloc(self->line, length + CA_CELL_PADDING);
+    if (!grown) return CA_NO_HOST_MEMORY(self->runtime);
+    self->line = grown;
+    self->line_capacity = length + CA_CELL_PADDING;
+  }
+  memset(self->line + length, 0, CA_CELL_PADDING);
+  return CA_OK;
+}
+
 static ca_status read_line(ca_rows *self) {
   do self->line_length = getdelim(&self->line, &self->line_capacity, self->line_end, self->file);
   while (++self->line_number <= self->skip && self->line_length >= 0);
@@ -97,7 +109,7 @@ static ca_status read_line(ca_rows *self) {
   self->line_length = end - self->line;
   if (self->delimiter == ' ')
     for (char *tab = self->line; (tab = strchr(tab, '\t'));) *tab = ' ';
-  return CA_OK;
+  return pad_line(self);
 }
 
 // With no-break spaces, which come along when cells are copied from a web page.
@@ -168,8 +180,10 @@ static ca_status split_quoted(ca_rows *self, const char *text, ca_row *row) {
   }
   self->lib.csv_fini(&self->parser, NULL, NULL, NULL);
   if (status != CA_OK || self->unquoted.length == 0) return status;
-  char *cells = self->unquoted.bytes;
-  return split(self, cells, cells + self->unquoted.length - 1, '\0', row);
+  size_t length = self->unquoted.length - 1;
+  ca_text_append(&self->unquoted, (char[CA_CELL_PADDING]){0}, CA_CELL_PADDING);
+  if (self->unquoted.failed) return CA_NO_HOST_MEMORY(self->runtime);
+  return split(self, self->unquoted.bytes, self->unquoted.bytes + length, '\0', row);
 }
 
 ca_status ca_rows_next(ca_rows *rows, ca_row *row) {

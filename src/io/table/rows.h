@@ -8,6 +8,8 @@
 
 typedef struct ca_rows ca_rows;
 
+enum { CA_CELL_PADDING = 16 }; // bytes that can be read from the start of any cell
+
 // It lasts until the next is read.
 typedef struct ca_row {
   char **cells;    // without quotes or the spaces around them
