@@ -44,6 +44,23 @@
 #define CLANG_VECTORS 0
 #endif
 
+// Any address will do. OpenCL's own prefetch does nothing in PoCL.
+#if CLANG_VECTORS && POCL
+#define PREFETCH(at) __builtin_prefetch((const void *)(size_t)(at))
+#else
+#define PREFETCH(at) (void)0
+#endif
+
+// Keeps a CPU's compiler from gathering and scattering, which is slower than loads and stores.
+#if CPU_SHAPED
+#define ONE_BY_ONE volatile
+#else
+#define ONE_BY_ONE
+#endif
+#if POCL // see write_plain
+constant uchar a_constant = 1;
+#endif
+
 // An axis_t holds a length, the multiplier and shift that divide by it, and a stride.
 #if WIDE_INDEX
 typedef ulong index_t;
@@ -64,6 +81,7 @@ typedef uint4 axis_t;
 
 INLINE index_t axis_length(axis_t axis) { return axis.x; }
 INLINE index_t axis_stride(axis_t axis) { return axis.w; }
+INLINE long axis_signed_stride(axis_t axis) { return WIDE_INDEX ? (long)axis.w : (int)axis.w; }
 
 INLINE index_t axis_divide(index_t i, axis_t axis) {
 #if WIDE_INDEX

@@ -15,29 +15,45 @@ INLINE T FN(first_lanes)(index_t count, T a, T b) {
 
 INLINE T FN(read_plain)(global const ELEMENT *buffer, index_t offset, int access, index_t i) {
   if (access & ACCESS_REPEATS) return FN(splat)(buffer[offset]);
+  if (LANES == 16) PREFETCH(buffer + offset + i + 1024 / sizeof(ELEMENT));
   return FN(read)(buffer + offset + i, access & ACCESS_ALIGNED);
+}
+
+INLINE T FN(gather)(global const ELEMENT *buffer, const index_t *places) {
+  ELEMENT elements[LANES];
+  UNROLL for (int lane = 0; lane < LANES; lane++) elements[lane] =
+      ((global const ONE_BY_ONE ELEMENT *)buffer)[places[lane]];
+  return FN(pack)(elements);
 }
 
 INLINE T FN(read_strided)(global const ELEMENT *buffer, index_t offset, int access, index_t i,
                           const axis_t *axes, int rank) {
-  ELEMENT elements[LANES];
-  index_t column, at = locate(offset, i, axes, rank, &column);
+  index_t places[LANES], column, at = locate(offset, i, axes, rank, &column);
   axis_t last = axes[rank - 1];
   if (access & ACCESS_CYCLES) at = offset + column;
   if (access & ACCESS_ONE_ROW || column + LANES <= axis_length(last)) {
     if (access & (ACCESS_NEIGHBOURS | ACCESS_REPEATS)) return FN(read_plain)(buffer, at, access, 0);
-    UNROLL for (index_t lane = 0; lane < LANES; lane++) elements[lane] =
-        buffer[at + lane * axis_stride(last)];
-  } else {
-    for (index_t lane = 0; lane < LANES; lane++)
-      elements[lane] = buffer[locate(offset, i + lane, axes, rank, &column)];
+    ELEMENT elements[LANES];
+    global const ONE_BY_ONE ELEMENT *first = buffer + at;
+    // Going down a tile of a transposed array, this asks for every line of the next tile.
+    if (LANES == 16) PREFETCH(first + (64 + at % LANES) * axis_signed_stride(last));
+    UNROLL for (int lane = 0; lane < LANES; lane++) elements[lane] =
+        first[lane * axis_signed_stride(last)];
+    return FN(pack)(elements);
   }
-  return FN(pack)(elements);
+  for (index_t lane = 0; lane < LANES; lane++)
+    places[lane] = locate(offset, i + lane, axes, rank, &column);
+  return FN(gather)(buffer, places);
 }
 
 INLINE void FN(write_plain)(global ELEMENT *buffer, index_t offset, int access, index_t i, T lanes,
                             index_t count) {
+#if POCL && KIND == KIND_BOOLEAN
+  // False lanes are a masked load of ones, which takes 100 ns until the constants' page is read.
+  (void)*(constant volatile uchar *)&a_constant;
+#endif
   if (count >= LANES) {
+    if (LANES == 16) PREFETCH(buffer + offset + i + 64);
     FN(write)(buffer + offset + i, access & ACCESS_ALIGNED, lanes);
     return;
   }
@@ -59,7 +75,20 @@ INLINE void FN(write_strided)(global ELEMENT *buffer, index_t offset, int access
   }
   ELEMENT elements[LANES];
   FN(unpack)(lanes, elements);
-  for (index_t lane = 0; lane < LANES; lane++)
+  if (CPU_SHAPED && count >= LANES) {
+    index_t places[LANES];
+    global ONE_BY_ONE ELEMENT *to = buffer;
+    if (one_row) {
+      UNROLL for (int lane = 0; lane < LANES; lane++)(to + at)[lane * axis_signed_stride(last)] =
+          elements[lane];
+      return;
+    }
+    for (index_t lane = 0; lane < LANES; lane++)
+      places[lane] = locate(offset, i + lane, axes, rank, &column);
+    UNROLL for (int lane = 0; lane < LANES; lane++) to[places[lane]] = elements[lane];
+    return;
+  }
+  for (index_t lane = 0; lane < (CPU_SHAPED ? count : LANES); lane++)
     if (lane < count)
       buffer[one_row ? at + lane * axis_stride(last)
                      : locate(offset, i + lane, axes, rank, &column)] = elements[lane];

@@ -39,18 +39,41 @@ INLINE T FN(shift_right)(T a, T b) {
 // Dividing by 0 traps on a CPU, and so does dividing the least integer by -1.
 INLINE T FN(safe_divisor)(T b) { return (b == (T)(0)) | (b == (T)(-SIGNED)) ? (T)(1) : b; }
 
-INLINE T FN(floor_divide)(T a, T b) {
-  T divisor = FN(safe_divisor)(b), quotient = a / divisor;
+INLINE T FN(floored_quotient)(T a, T b) {
+#if CLANG_VECTORS && LANES > 1 && (BITS < 32 || HAS_FP64)
+  // A CPU divides only floats in vectors. Half a unit keeps the quotient clear of whole numbers by
+  // more than its rounding errors.
+#if BITS < 32
+  typedef VECTOR(float) real_t;
+  typedef VECTOR(int) whole_t;
+#else
+  typedef VECTOR(double) real_t;
+  typedef VECTOR(long) whole_t;
+#endif
+  const real_t top = CONVERT(real_t, a), bottom = CONVERT(real_t, b);
+  if (BITS < 64 || !any(fabs(top) > 0x1p48f)) {
+    real_t ratio = (top + (bottom < 0 ? (real_t)(-0.5f) : (real_t)(0.5f))) * (1 / bottom);
+    return CONVERT(T, CONVERT(whole_t, ratio) + (SIGNED ? ratio < 0 : (whole_t)(0)));
+  }
+#endif
+  T quotient = a / b;
 #if SIGNED
-  quotient = (quotient * divisor != a) & ((a ^ b) < (T)(0)) ? quotient - (T)(1) : quotient;
+  quotient = (quotient * b != a) & ((a ^ b) < (T)(0)) ? quotient - (T)(1) : quotient;
+#endif
+  return quotient;
+}
+
+INLINE T FN(floor_divide)(T a, T b) {
+  T quotient = FN(floored_quotient)(a, FN(safe_divisor)(b));
+#if SIGNED
   quotient = b == (T)(-1) ? FN(negative)(a) : quotient;
 #endif
   return b == (T)(0) ? (T)(0) : quotient;
 }
 
 INLINE T FN(modulo)(T a, T b) {
-  T remainder = a % FN(safe_divisor)(b);
-  return (remainder != (T)(0)) & ((remainder ^ b) < (T)(0)) ? FN(add)(remainder, b) : remainder;
+  T divisor = FN(safe_divisor)(b);
+  return FN(subtract)(a, FN(multiply)(FN(floored_quotient)(a, divisor), divisor));
 }
 
 INLINE T FN(floor)(T a) { return a; }

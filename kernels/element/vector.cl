@@ -52,8 +52,8 @@ INLINE BOOLS FN(nonzero)(T a) { return TRUTH(a != (T)(0)); }
 INLINE BOOLS FN(isnan)(T a) { return TRUTH(a != a); }
 
 // NaN wins.
-INLINE T FN(minimum)(T a, T b) { return (a < b) | (a != a) ? a : b; }
-INLINE T FN(maximum)(T a, T b) { return (a > b) | (a != a) ? a : b; }
+INLINE T FN(minimum)(T a, T b) { return a != a ? a : a < b ? a : b; }
+INLINE T FN(maximum)(T a, T b) { return a != a ? a : a > b ? a : b; }
 
 INLINE T FN(real)(T a) { return a; }
 INLINE T FN(imag)(T a) { return (T)(0); }

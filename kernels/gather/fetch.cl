@@ -12,7 +12,7 @@ INLINE T FN(fetch)(global const ELEMENT *table, VECTOR(ulong) offsets, ulong las
     if (!strays) return FN(read)(table + at.each[0], false);
   }
 #endif
-  ELEMENT elements[LANES];
-  UNROLL for (int lane = 0; lane < LANES; lane++) elements[lane] = table[at.each[lane]];
-  return FN(pack)(elements);
+  index_t places[LANES];
+  UNROLL for (int lane = 0; lane < LANES; lane++) places[lane] = at.each[lane];
+  return FN(gather)(table, places);
 }

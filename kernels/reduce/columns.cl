@@ -12,17 +12,20 @@ INLINE void fold_piece(index_t piece, axis_t chunks, index_t length, index_t spa
   index_t row = CPU_SHAPED ? chunk * span : chunk, step = CPU_SHAPED ? 1 : axis_length(chunks);
   index_t end = CPU_SHAPED ? min(row + span, length) : length;
 
-  totals_t totals[BLOCK], run[BLOCK], next;
+  totals_t totals[BLOCK];
   for (uint v = 0; v < vectors; v++) totals[v] = totals_start(identity);
-  while (row < end) {
-    for (uint v = 0; v < vectors; v++) run[v] = totals_start(identity);
-    NO_UNROLL for (index_t run_end = min(end, row + RUN * step); row < run_end; row += step)
-        NO_UNROLL for (uint v = 0; v < vectors; v++) {
-      LOAD_TOTALS(next, (outer * length + row) * inner + column + v * LANES,
-                  place_fn(splat)(row + 1));
-      run[v] = totals_merge(run[v], next);
+  for (; row < end; row += RUN * step) {
+    const index_t run_end = min(end, row + RUN * step);
+    NO_UNROLL for (uint v = 0; v < vectors; v++) {
+      totals_t run = totals_start(identity), next;
+      START_PLACES(run, place_fn(splat)(row + 1));
+      NO_UNROLL for (index_t at = row; at < run_end; at += step) {
+        LOAD_TOTALS(next, (outer * length + at) * inner + column + v * LANES,
+                    place_fn(splat)(at + 1));
+        run = EXTEND(run, next);
+      }
+      totals[v] = totals_merge(totals[v], run);
     }
-    for (uint v = 0; v < vectors; v++) totals[v] = totals_merge(totals[v], run[v]);
   }
   NO_UNROLL for (uint v = 0; v < vectors; v++, column += LANES)
       STORE_TOTALS(piece * inner + column, totals[v], inner - column);

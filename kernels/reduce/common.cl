@@ -5,6 +5,7 @@
 // Adding in runs, and then adding the runs, keeps a float sum's error near that of a pairwise sum.
 #define RUN 16
 
+#define FLAGS PASTE(uchar, LANES)
 #define VALUE(name) load_##name
 #define PLACE(name) place_##name
 #define TOTAL(name) totals_##name
@@ -17,6 +18,15 @@
 #define LOAD_TOTALS(totals, i, places) (totals.value = load(i), totals.place = place(i))
 #else
 #define LOAD_TOTALS(totals, i, places) (totals.value = load(i), totals.place = (places))
+#endif
+
+// A run that meets its places in order starts at its first, in case nothing beats the identity.
+#if POSITIONS && !${places_given}
+#define START_PLACES(totals, places) totals.place = (places)
+#define EXTEND totals_extend
+#else
+#define START_PLACES(totals, places)
+#define EXTEND totals_merge
 #endif
 
 #if !POSITIONS

@@ -1,6 +1,7 @@
 // Folds pieces of rows. A team of 2^team_bits work-items shares each piece.
 #include "reduce/common.cl"
 
+#define FLAGS uchar
 #define VALUE(name) one_##name
 #define PLACE(name) one_place_##name
 #define TOTAL(name) total_##name
@@ -12,7 +13,16 @@ INLINE totals_t fold_span(index_t row_start, index_t at, index_t end, index_t st
   totals_t totals = nothing;
   while (at < end) {
     totals_t run = nothing, next;
-    NO_UNROLL for (index_t run_end = min(end, at + RUN * step); at < run_end; at += step) {
+    START_PLACES(run,
+                 place_fn(first_lanes)(end - at, place_fn(position)(at + 1, false), nothing.place));
+    const index_t run_end = min(end, at + RUN * step);
+#if ${unrolls}
+    if (end - at >= RUN * step) UNROLL for (int turn = 0; turn < RUN; turn++, at += step) {
+        LOAD_TOTALS(next, row_start + at, place_fn(position)(at + 1, false));
+        run = EXTEND(run, next);
+      }
+#endif
+    NO_UNROLL for (; at < run_end; at += step) {
       LOAD_TOTALS(next, row_start + at, place_fn(position)(at + 1, false));
       if (end - at < LANES) {
         next.value = load_fn(first_lanes)(end - at, next.value, nothing.value);
@@ -20,7 +30,7 @@ INLINE totals_t fold_span(index_t row_start, index_t at, index_t end, index_t st
         next.place = place_fn(first_lanes)(end - at, next.place, nothing.place);
 #endif
       }
-      run = totals_merge(run, next);
+      run = EXTEND(run, next);
     }
     totals = totals_merge(totals, run);
   }

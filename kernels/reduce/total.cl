@@ -15,24 +15,36 @@ INLINE TOTAL(t) TOTAL(start)(one_element_t identity) {
   return total;
 }
 
-INLINE TOTAL(t) TOTAL(merge)(TOTAL(t) a, TOTAL(t) b) {
 #if POSITIONS
-  // NaN beats every number, and the earlier place settles a tie.
-#define IS_NAN(total) VALUE(fn)(isnan)(total.value)
-#define TIED (VALUE(fn)(eq)(a.value, b.value) | (IS_NAN(a) & IS_NAN(b)))
-#define B_WINS                                                                                     \
-  (VALUE(fn)(${beats})(b.value, a.value) | (IS_NAN(b) & ~IS_NAN(a)) |                              \
-   (TIED & PLACE(fn)(lt)(b.place, a.place)))
-  TOTAL(t) best;
-  best.value = VALUE(fn)(where)(B_WINS, b.value, a.value);
-  best.place = PLACE(fn)(where)(B_WINS, b.place, a.place);
-  return best;
-#else
-  a.value = VALUE(fn)(${combine})(a.value, b.value);
+INLINE TOTAL(t) TOTAL(pick)(FLAGS takes_b, TOTAL(t) a, TOTAL(t) b) {
+  a.value = VALUE(fn)(where)(takes_b, b.value, a.value);
+  a.place = PLACE(fn)(where)(takes_b, b.place, a.place);
   return a;
-#endif
 }
 
+// NaN beats every number.
+INLINE FLAGS TOTAL(beats)(TOTAL(t) a, TOTAL(t) b) {
+  return (VALUE(fn)(${fails})(a.value, b.value) | VALUE(fn)(isnan)(b.value)) ^ (FLAGS)(1);
+}
+
+// For a `b` whose places come after those of `a`.
+INLINE TOTAL(t) TOTAL(extend)(TOTAL(t) a, TOTAL(t) b) {
+  return TOTAL(pick)(TOTAL(beats)(b, a), a, b);
+}
+
+// The earlier place settles a tie.
+INLINE TOTAL(t) TOTAL(merge)(TOTAL(t) a, TOTAL(t) b) {
+  FLAGS tie_won = (TOTAL(beats)(a, b) ^ (FLAGS)(1)) & PLACE(fn)(lt)(b.place, a.place);
+  return TOTAL(pick)(TOTAL(beats)(b, a) | tie_won, a, b);
+}
+#else
+INLINE TOTAL(t) TOTAL(merge)(TOTAL(t) a, TOTAL(t) b) {
+  a.value = VALUE(fn)(${combine})(a.value, b.value);
+  return a;
+}
+#endif
+
+#undef FLAGS
 #undef VALUE
 #undef PLACE
 #undef TOTAL

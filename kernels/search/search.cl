@@ -10,9 +10,7 @@ INLINE T FN(look_up)(global const ELEMENT *table, PLACES places) {
     PLACES all;
     index_t each[LANES];
   } at = {places};
-  ELEMENT elements[LANES];
-  UNROLL for (int lane = 0; lane < LANES; lane++) elements[lane] = table[at.each[lane]];
-  return FN(pack)(elements);
+  return FN(gather)(table, at.each);
 }
 
 // The order of a sort, in which NaN goes last.
@@ -49,6 +47,30 @@ INLINE bool FN(any_lane)(BOOLS flags) {
   return found;
 }
 
+// How many edges are at most each value. A CPU overlaps the lanes' searches if they never meet.
+INLINE PLACES FN(edges_passed)(global const ELEMENT *edges, index_t length, T values) {
+#if CPU_SHAPED
+  union {
+    PLACES all;
+    index_t each[LANES];
+  } passed = {(PLACES)(0)};
+  ELEMENT elements[LANES];
+  FN(unpack)(values, elements);
+  ONE_BY_ONE index_t *counts = passed.each;
+  const ONE_BY_ONE ELEMENT *wanted = elements;
+  NO_UNROLL for (index_t left = length; left > 0; left /= 2) {
+    index_t step = left - left / 2;
+    UNROLL for (int lane = 0; lane < LANES; lane++) {
+      index_t count = counts[lane];
+      counts[lane] = count + (step & -(index_t)((edges + step - 1)[count] <= wanted[lane]));
+    }
+  }
+  return passed.all;
+#else
+  return FN(rank)(edges, length, values, true);
+#endif
+}
+
 // The bin that holds each value, from 0, or -1. The last bin includes its upper edge. A guess that
 // takes the edges to be evenly spaced spares the search wherever it proves right.
 INLINE VECTOR(long) FN(bin_of)(global const ELEMENT *edges, T values, long edge_count) {
@@ -63,7 +85,7 @@ INLINE VECTOR(long) FN(bin_of)(global const ELEMENT *edges, T values, long edge_
   bin = bin < last ? bin : last;
   BOOLS wrong = FN(lt)(values, FN(look_up)(edges, bin)) |
                 (FN(ge)(values, FN(look_up)(edges + 1, bin)) & TRUTH(bin != last));
-  if (FN(any_lane)(wrong & inside)) bin = FN(rank)(edges + 1, bins - 1, values, true);
+  if (FN(any_lane)(wrong & inside)) bin = FN(edges_passed)(edges + 1, bins - 1, values);
   return CONVERT(VECTOR(long), bin) | (CONVERT(VECTOR(long), inside) - 1);
 }
 #endif

@@ -56,6 +56,14 @@ describe("integer operators", function()
           left[#left + 1], right[#right + 1] = wrap(a), wrap(b)
         end
       end
+      -- Quotients at and beside whole numbers, of all the sizes that a CPU divides as floats.
+      for size = 2, math.min(bits, 52) do
+        for _, b in ipairs { 3, -49, (1 << size // 2) - 1, 1 - (1 << size - 1) } do
+          for beside = -1, 1 do
+            left[#left + 1], right[#right + 1] = wrap((1 << size) // b * b + beside), wrap(b)
+          end
+        end
+      end
       together(dtype, { left, right }, cases)
     end)
   end

@@ -42,6 +42,26 @@ describe("reductions", function()
     fails("expected a table of options", function() cube:sum(1) end)
   end)
 
+  it("give a transposed view's results in its own order", function()
+    local turned = ca.range(1, 24):reshape { 2, 3, 4 }:eval():transpose { 3, 1, 2 }
+    same({ { 15, 51 }, { 18, 54 }, { 21, 57 }, { 24, 60 } }, turned:sum { axis = 3 })
+    same({ 21, 22, 23, 24 }, turned:max { axis = { 2, 3 } })
+    same({ { 1, 1, 1 }, { 1, 1, 1 } }, turned:flip(1):argmax { axis = 1 })
+  end)
+
+  it("give the first place where nothing beats the least number", function()
+    local least = ca.full({ 40, 3 }, math.mininteger):eval()
+    same({ 1, 1, 1 }, least:argmax { axis = 1 })
+    same(support.list(40, function() return 1 end), least:argmax { axis = 2 })
+  end)
+
+  it("find an extreme anywhere in a long run of bytes", function()
+    for _, place in ipairs { 1, 255, 256, 257, 1000 } do
+      local bytes = ca.frombytes(("\7"):rep(place - 1) .. "\9" .. ("\7"):rep(1000 - place), { dtype = "uint8" })
+      same({ 9, place }, { bytes:max(), (bytes + bytes):eval():argmax() })
+    end
+  end)
+
   it("work on every dtype", function()
     for _, dtype in ipairs(support.dtypes) do
       local a = ca.array({ 0, 100, 0, 100, 90 }, { dtype = dtype })

@@ -6,6 +6,7 @@ enum {
   LEAST_TILED_WIDTH = 64,   // narrower rows stay in the cache without tiles
   TILE = 64,
   LEAST_GENERATING_COST = 10,
+  MOST_LIGHT_COST = 3,
   WIDEST_GPU_STORE = 16, // bytes; a wider one is split, and half fills its sectors
 };
 
@@ -14,6 +15,23 @@ int64_t ca_stream_span(const ca_profile *profile, int64_t size) {
   if (!profile->cpu_shaped) return size < (1 << 22) ? step : 2 * step;
   int64_t share = ca_divide_up(size, profile->compute_units * SPANS_FOR_EACH_CORE);
   return ca_round_up(ca_max(share, LEAST_CPU_SPAN), step);
+}
+
+static bool is_plain(const ca_array *array) {
+  ca_array view = ca_view_collapse(array);
+  return view.shape.ndim == 1 && view.strides[0] == 1 && ca_dtype_size(array->dtype) <= 2;
+}
+
+static bool is_light(const ca_array *array, int depth) {
+  const ca_node *node = ca_pending_node(array);
+  if (!is_plain(array) || (node && (depth == 0 || node->cost > MOST_LIGHT_COST))) return false;
+  for (int i = 0; node && i < node->storage.input_count; i++)
+    if (!is_light(ca_node_input(node, i), depth - 1)) return false;
+  return true;
+}
+
+bool ca_stream_unrolls(const ca_array *array) {
+  return ca_array_device(array)->profile.cpu_shaped && is_light(array, MOST_LIGHT_COST);
 }
 
 // A costly leaf, such as a random draw, waits for no memory, and has set-up for a work-item to
@@ -47,6 +65,7 @@ ca_status ca_map(const ca_array *from, const ca_array *to, int64_t transposed_wi
     groups = ca_divide_up(size / width, TILE) * ca_divide_up(width, TILE);
   } else {
     int64_t span = map_span(&device->profile, from);
+    ca_kernel_fill_number(&kernel, "unrolls", ca_stream_unrolls(from) && is_plain(to));
     ca_kernel_index(&kernel, size);
     ca_kernel_index(&kernel, span);
     groups = ca_divide_up(size, span);

@@ -11,4 +11,7 @@ ca_status ca_map(const ca_array *from, const ca_array *to, int64_t transposed_wi
 // loads by the whole group.
 int64_t ca_stream_span(const ca_profile *profile, int64_t size);
 
+// Whether loading the array is so little work that a CPU gains by unrolling its loop.
+bool ca_stream_unrolls(const ca_array *array);
+
 #endif

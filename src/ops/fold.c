@@ -2,6 +2,7 @@
 
 #include "fuse/evaluate.h"
 #include "fuse/hole.h"
+#include "fuse/map.h"
 
 #include <math.h>
 
@@ -11,7 +12,9 @@ enum {
   GPU_GROUPS_FOR_EACH_UNIT = 16,
   CPU_GROUPS_FOR_EACH_UNIT = 8,
   LEAST_CPU_WORK = 1 << 15, // elements
-  CPU_COLUMN_BLOCK = 64,    // vectors: a page of each row
+  CPU_COLUMN_BLOCK = 256,   // vectors: a few pages of each row
+  SHORT_CPU_ROW = 16,
+  LEAST_CPU_ROWS = 32,
 };
 
 const char *ca_combine_name(ca_function combine) {
@@ -52,6 +55,7 @@ typedef struct pass {
   int64_t team;            // work-items that share a piece of a row
   int64_t blocks;          // pieces of the inner axis
   int64_t rounds, groups;  // pieces for each team in turn
+  bool short_rows;         // each lane takes a row
 } pass;
 
 static int column_block(const ca_profile *profile) {
@@ -63,6 +67,8 @@ static void plan_pass(pass *pass, const ca_profile *profile) {
   ca_split split = pass->fold.split;
   int64_t lanes = ca_profile_lanes(profile), group = ca_profile_group(profile);
   bool rows = split.inner == 1, cpu = profile->cpu_shaped;
+  pass->short_rows = cpu && rows && split.length <= SHORT_CPU_ROW && split.outer > SHORT_CPU_ROW &&
+                     !pass->places.storage;
   int64_t wanted_groups =
       profile->compute_units * (cpu ? CPU_GROUPS_FOR_EACH_UNIT : GPU_GROUPS_FOR_EACH_UNIT);
   int64_t width = rows ? 1 : ca_min(split.inner, lanes * column_block(profile));
@@ -72,13 +78,15 @@ static void plan_pass(pass *pass, const ca_profile *profile) {
   pass->blocks = ca_divide_up(split.inner, width);
   int64_t step = rows ? pass->team * lanes : 1, teams = group / pass->team;
   int64_t wanted_chunks = ca_divide_up(wanted_groups * teams, split.outer * pass->blocks);
-  int64_t least_span = cpu ? LEAST_CPU_WORK / width : step * LEAST_GPU_STEPS * (rows ? 2 : 8);
+  int64_t least_span = cpu ? ca_max(LEAST_CPU_WORK / width, LEAST_CPU_ROWS)
+                           : step * LEAST_GPU_STEPS * (rows ? 2 : 8);
   int64_t span = ca_max(ca_divide_up(split.length, wanted_chunks), least_span);
   pass->span = ca_min(ca_round_up(span, step), step * MOST_STEPS * (rows ? 1 : 4));
   pass->chunks = ca_divide_up(split.length, pass->span);
   int64_t pieces = split.outer * pass->chunks * pass->blocks;
   int64_t least_rounds = LEAST_CPU_WORK / (ca_min(pass->span, split.length) * width);
   pass->rounds = cpu ? ca_max(ca_divide_up(pieces, wanted_groups), least_rounds) : 1;
+  if (pass->short_rows) pass->rounds = ca_round_up(pass->rounds, lanes);
   pass->groups = ca_divide_up(pieces, teams * pass->rounds);
 }
 
@@ -86,20 +94,25 @@ static void describe_pass(const pass *pass, ca_kernel *kernel) {
   ca_device *device = ca_array_device(&pass->values);
   ca_split split = pass->fold.split;
   ca_element identity = ca_combine_identity(pass->fold.combine, pass->values.dtype);
-  ca_kernel_begin(kernel, device, split.inner == 1 ? "reduce/rows.cl" : "reduce/columns.cl",
-                  ca_profile_group(&device->profile));
+  const char *template = pass->short_rows   ? "reduce/short_rows.cl"
+                         : split.inner == 1 ? "reduce/rows.cl"
+                                            : "reduce/columns.cl";
+  ca_kernel_begin(kernel, device, template, ca_profile_group(&device->profile));
   ca_kernel_fill_text(kernel, "combine", ca_combine_name(pass->fold.combine));
-  ca_kernel_fill_text(kernel, "beats", pass->fold.combine == CA_MINIMUM ? "lt" : "gt");
+  ca_kernel_fill_text(kernel, "fails", pass->fold.combine == CA_MINIMUM ? "ge" : "le");
   ca_kernel_fill_number(kernel, "positions", pass->fold.positions);
   ca_kernel_fill_number(kernel, "places_given", pass->places.storage != NULL);
   ca_kernel_fill_number(kernel, "gives_positions", pass->fold.positions && pass->chunks == 1);
   ca_kernel_fill_number(kernel, "block", column_block(&device->profile));
+  ca_kernel_fill_number(kernel, "longest", SHORT_CPU_ROW);
+  ca_kernel_fill_number(kernel, "unrolls", split.inner == 1 && ca_stream_unrolls(&pass->values));
   ca_kernel_index(kernel, split.outer * pass->chunks * pass->blocks);
   ca_kernel_index(kernel, pass->rounds);
   ca_kernel_axis(kernel, pass->chunks, 0);
   ca_kernel_index(kernel, split.length);
   ca_kernel_index(kernel, pass->span);
   ca_kernel_bytes(kernel, &identity, ca_dtype_size(pass->values.dtype));
+  if (pass->short_rows) return;
   if (split.inner == 1) {
     ca_kernel_uint(kernel, ca_log2_up(pass->team));
   } else {
@@ -117,7 +130,7 @@ static ca_status run_pass(const pass *pass, ca_dtype places, const ca_sink *sink
                           const struct pass *next) {
   ca_split split = pass->fold.split;
   int lanes = ca_profile_lanes(&ca_array_device(&pass->values)->profile);
-  int store_lanes = split.inner == 1 ? 1 : lanes;
+  int store_lanes = split.inner == 1 && !pass->short_rows ? 1 : lanes;
   bool aligned =
       split.inner == 1 ? split.outer == 1 || split.length % lanes == 0 : split.inner % lanes == 0;
   int flags = aligned ? CA_ALIGNED : 0, store_flags = split.inner == 1 ? 0 : flags;

@@ -3,6 +3,8 @@
 #include "fuse/write.h"
 #include "ops/fold.h"
 
+#include <stdlib.h>
+
 static const ca_function combiners[] = {
     [CA_SUM] = CA_ADD,     [CA_PROD] = CA_MULTIPLY,  [CA_MIN] = CA_MINIMUM,
     [CA_MAX] = CA_MAXIMUM, [CA_ARGMIN] = CA_MINIMUM, [CA_ARGMAX] = CA_MAXIMUM,
@@ -31,14 +33,6 @@ static ca_status cast_for(ca_reduction reduction, const ca_array *array, ca_arra
   }
 }
 
-// Reads a transposed array in the order of its memory, which changes no sum or extreme.
-static void follow_memory(ca_array *array, int first, int last) {
-  if (ca_pending_node(array)) return;
-  for (int axis = first + 1; axis <= last; axis++)
-    for (int at = axis; at > first && array->strides[at - 1] < array->strides[at]; at--)
-      *array = ca_view_move_axis(array, at, at - 1);
-}
-
 // Folds each run of neighbouring axes in turn.
 static ca_status fold_axes(ca_function combine, bool positions, unsigned axes, ca_array *values) {
   do {
@@ -46,7 +40,6 @@ static ca_status fold_axes(ca_function combine, bool positions, unsigned axes, c
     ca_shape shape = values->shape;
     for (; axes >> (last + 1) & 1; axes &= axes - 1) shape.dims[++last] = 1;
     ca_fold fold = {combine, positions, ca_shape_split(&values->shape, first, last)};
-    if (!positions) follow_memory(values, first, last);
     CA_TRY(ca_fold_array(&fold, values, &shape, values));
   } while (axes);
   return CA_OK;
@@ -61,8 +54,12 @@ static ca_status reduce_nothing(ca_reduction reduction, const ca_shape *shape, c
   return ca_fill(ca_array_device(values), values->dtype, shape, &value, values);
 }
 
-ca_status ca_reduce(ca_reduction reduction, const ca_array *array, unsigned axes,
-                    ca_array *result) {
+static bool gives_positions(ca_reduction reduction) {
+  return reduction == CA_ARGMIN || reduction == CA_ARGMAX;
+}
+
+static ca_status reduce_in_order(ca_reduction reduction, const ca_array *array, unsigned axes,
+                                 ca_array *result) {
   ca_shape shape = array->shape;
   int64_t count = 1;
   for (int axis = 0; axis < shape.ndim; axis++)
@@ -72,11 +69,45 @@ ca_status ca_reduce(ca_reduction reduction, const ca_array *array, unsigned axes
     }
   CA_SCOPED_ARRAY(values);
   CA_TRY(cast_for(reduction, array, &values));
-  bool positions = reduction == CA_ARGMIN || reduction == CA_ARGMAX;
   CA_TRY(count == 0 ? reduce_nothing(reduction, &shape, &values)
-                    : fold_axes(combiners[reduction], positions, axes, &values));
+                    : fold_axes(combiners[reduction], gives_positions(reduction), axes, &values));
   if (reduction == CA_MEAN)
     return ca_apply_scalar(CA_DIVIDE, &values, ca_integer_scalar(count), result);
   ca_array_share(&values, result);
   return CA_OK;
+}
+
+// Lists the axes from the longest step in memory to the shortest. Those without a step stay put.
+static void order_by_step(const ca_array *array, int *order) {
+  int64_t steps[CA_MOST_AXES];
+  for (int axis = 0; axis < array->shape.ndim; axis++) {
+    order[axis] = axis;
+    steps[axis] = array->shape.dims[axis] > 1 ? llabs(array->strides[axis]) : 0;
+  }
+  for (int a = 0; a < array->shape.ndim; a++)
+    for (int b = a + 1; b < array->shape.ndim; b++)
+      if (steps[order[a]] && steps[order[a]] < steps[order[b]]) {
+        int longer = order[b];
+        order[b] = order[a];
+        order[a] = longer;
+      }
+}
+
+// Reads a transposed array in the order of its memory, unless that would renumber positions.
+ca_status ca_reduce(ca_reduction reduction, const ca_array *array, unsigned axes,
+                    ca_array *result) {
+  if (ca_array_size(array) == 0 || (gives_positions(reduction) && axes & (axes - 1)))
+    return reduce_in_order(reduction, array, axes, result);
+  int order[CA_MOST_AXES], back[CA_MOST_AXES];
+  unsigned moved_axes = 0;
+  order_by_step(array, order);
+  for (int axis = 0; axis < array->shape.ndim; axis++) {
+    back[order[axis]] = axis;
+    moved_axes |= (axes >> order[axis] & 1) << axis;
+  }
+  CA_SCOPED_ARRAY(reduced);
+  ca_array moved = ca_view_permute(array, order);
+  CA_TRY(reduce_in_order(reduction, &moved, moved_axes, &reduced));
+  ca_array restored = ca_view_permute(&reduced, back);
+  return ca_whole(&restored, result);
 }

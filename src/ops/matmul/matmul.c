@@ -8,7 +8,7 @@
 #include "ops/reshape.h"
 
 // A long product with a small result leaves too few blocks to share out, unless its depth is split.
-enum { SMALL_RESULT = 256, SMALL_GPU_RESULT = 4096, LONG_DEPTH = 4096 };
+enum { SMALL_RESULT = 256, SMALL_GPU_RESULT = 4096, LONG_DEPTH = 4096, FEW_COLUMNS = 8 };
 // Below these, CLBlast's tiles are mostly padding, and its first build is not worth the wait.
 enum { LEAST_CLBLAST_SIDE = 64, LEAST_CLBLAST_PRODUCTS = 1 << 27 };
 
@@ -86,8 +86,13 @@ static bool is_better_summed(const ca_device *device, const ca_product *product)
 // A fused reduction reads each factor where it lies.
 static ca_status sum_products(const ca_array *a, const ca_array *b, ca_array *result) {
   ca_array left = ca_view_insert_axis(a, 3, 1, 0), right = ca_view_insert_axis(b, 1, 1, 0);
+  // A few columns would leave most of a CPU's lanes idle, so the lanes go along the depth.
+  bool narrow = ca_array_device(a)->profile.cpu_shaped && from_end(b, 1) < FEW_COLUMNS;
+  int depth = narrow ? 3 : 2;
+  left = ca_view_move_axis(&left, 2, depth);
+  right = ca_view_move_axis(&right, 2, depth);
   CA_TRY(ca_apply_binary(CA_MULTIPLY, &left, &right, result));
-  CA_TRY(ca_reduce(CA_SUM, result, 1u << 2, result));
+  CA_TRY(ca_reduce(CA_SUM, result, 1u << depth, result));
   return ca_cast(result, a->dtype, result);
 }
 
