@@ -2,7 +2,7 @@
 local ca = require "clarray"
 local system = require "system"
 
-local SAMPLE_SIZE = 4000
+local SAMPLE_SIZE, MOST_LINGERING_BYTES = 4000, 8 << 20
 -- A job may bring its own `effort`. The peers get the same.
 local EFFORT = { warm_ups = 3, least_runs = 9, most_runs = 301, seconds = 0.2 }
 
@@ -15,23 +15,39 @@ local function run_once(job, inputs)
     more:eval()
   end
   ca.sync()
-  return result
+  return result, more
 end
 
--- Over a few runs the pool would not settle, and each would pay for memory that is new to the process.
-local function tidy(effort)
-  if effort.collects then
+-- Lets go of a run's memory, as Python does. Over a few runs the pool would not settle by itself.
+-- A collection slows the next launch, so it is left for what only a collection can free.
+local function tidy(held, ...)
+  for _, result in ipairs { ... } do
+    if ca.is_array(result) then
+      result:free()
+    end
+  end
+  if ca.stats().bytes_in_use > held + MOST_LINGERING_BYTES then
     collectgarbage()
   end
 end
 
 local function median_milliseconds(job, inputs, effort)
-  local times, started = {}, system.monotime()
-  while #times < effort.least_runs or (#times < effort.most_runs and system.monotime() - started < effort.seconds) do
-    tidy(effort)
+  local times, held = {}, effort.tidies and ca.stats().bytes_in_use
+  local function time_once()
     local before = system.monotime()
-    run_once(job, inputs)
-    times[#times + 1] = system.monotime() - before
+    local result, more = run_once(job, inputs)
+    local seconds = system.monotime() - before
+    if held then
+      tidy(held, result, more)
+    end
+    return seconds
+  end
+  for _ = 1, effort.warm_ups do
+    time_once()
+  end
+  local started = system.monotime()
+  while #times < effort.least_runs or (#times < effort.most_runs and system.monotime() - started < effort.seconds) do
+    times[#times + 1] = time_once()
   end
   table.sort(times)
   return 1000 * times[(#times + 1) // 2]
@@ -39,10 +55,7 @@ end
 
 return function(job, inputs)
   local effort = job.effort or EFFORT
-  for _ = 1, effort.warm_ups do
-    tidy(effort)
-    run_once(job, inputs)
-  end
+  collectgarbage()
   local row = { milliseconds = median_milliseconds(job, inputs, effort), peers = {}, effort = effort }
   for name, run in pairs(job.baselines or {}) do
     row.peers[name] = median_milliseconds({ run = run }, inputs, effort)

@@ -18,7 +18,7 @@ local kind = ca.device().type == "gpu" and "gpu" or "cpu"
 local function effort_at(power)
   local seconds = options.share and 0 or kind == "gpu" and 0.002 or power == 7 and 0.05 or 0.01
   local runs = options.share and 1 or 3
-  return { warm_ups = runs - 1, least_runs = runs, most_runs = 51, seconds = seconds, collects = power == 7 }
+  return { warm_ups = runs - 1, least_runs = runs, most_runs = 51, seconds = seconds, tidies = true }
 end
 
 -- The moment at which a fraction of the time allowed is spent.
@@ -112,7 +112,7 @@ local function warm_caches(cores)
   for i = -1, #arg do
     words[#words + 1] = quoted(arg[i])
   end
-  local ours = (kind == "cpu" or options.alone) and cores or cores * 3 // 8
+  local ours = (kind == "cpu" or options.alone) and cores or cores // 2
   for share = 1, ours do
     local timeout = limit and ("timeout -s KILL %.1f "):format(math.max(limit - system.monotime(), 0.1)) or ""
     processes[share] = io.popen(("%s%s --share=%d/%d"):format(timeout, table.concat(words, " "), share, ours))
@@ -120,10 +120,10 @@ local function warm_caches(cores)
   for share = 1, cores - ours do
     local rows = {}
     local is_torch = share == cores - ours -- it compiles little, but is slow to read from a cold disk
-    visit(is_torch and 1 or share, is_torch and 1 or cores - ours - 1, function(job, _, n)
-      local made, list = pcall(inputs.list, job.code.inputs, n, true)
-      rows[#rows + 1] = made and { job = job, inputs = list } or nil
-    end)
+    for position = is_torch and 1 or share, #jobs, is_torch and 1 or cores - ours - 1 do
+      local made, list = pcall(inputs.list, jobs[position].code.inputs, 100000, true) -- most kernels serve any size
+      rows[#rows + 1] = made and { job = jobs[position], inputs = list } or nil
+    end
     local limits = { peer = is_torch and "torch" or "cupy", deadline = limit }
     processes[#processes + 1] = peers.start(folder, kind, rows, limits)
   end
