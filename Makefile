@@ -10,6 +10,8 @@
 # make select-huge  selects from more than 2^32 elements, on a device with 48 GiB
 # make differential  PROGRAMS=count SEED=n JOBS=n DURATION=seconds; random programs against NumPy 2
 # make faults     ONLY=pattern; fails every OpenCL call and allocation of a job from each area
+# make fuzz       ONLY=names DURATION=seconds; libFuzzer on the parsers
+# make mutants    MUTANTS=count SEED=n; the validator against clang
 # make platforms  SPEC=... ONLY=pattern PREFIXES=folders; the specs on each OpenCL implementation
 # make dieharder  TESTS=numbers or all; see docs/random.md
 # make rock       writes a source rock and its rockspec to build/rock
@@ -45,7 +47,7 @@ EMBEDDED := $(call find,kernels,*.cl) $(call find,lua,*.lua)
 
 # A C file in spec/ is a Lua module if it defines `int luaopen_...`, and otherwise a program.
 # spec/a/b.c gives the module "spec.a.b", or the program build/spec/a/b.
-SPEC_SOURCES := $(call find,spec,*.c)
+SPEC_SOURCES := $(filter-out spec/fuzz/%,$(call find,spec,*.c))
 SPEC_MODULES := $(shell grep -l '^int luaopen_.*{' $(SPEC_SOURCES) /dev/null)
 SPEC_BINARIES := $(SPEC_MODULES:%.c=build/%.so) \
   $(patsubst %.c,build/%,$(filter-out $(SPEC_MODULES),$(SPEC_SOURCES)))
@@ -181,6 +183,27 @@ differential: build/clarray.so
 faults: build/spec/faults/inject.so
 	LUA_CPATH_5_4='build/?.so' $(LUA) spec/faults/all.lua $(ONLY)
 
+FUZZERS = $(or $(ONLY),$(basename $(notdir $(wildcard spec/fuzz/*.c))))
+FOR_FUZZING = clang $(PROJECT_CFLAGS) -w -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+
+build/fuzz/src/%.o: src/%.c
+	@mkdir -p $(@D)
+	$(FOR_FUZZING) -fsanitize=fuzzer-no-link -MMD -MP -c -o $@ $<
+
+$(FUZZERS:%=build/fuzz/%): build/fuzz/%: spec/fuzz/%.c $(SOURCES:%.c=build/fuzz/%.o) build/embedded.o
+	$(FOR_FUZZING) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(LIBS)
+
+fuzz:
+	@$(TOOLS) scripts/packages install build run fuzz
+	+@$(MAKE_AGAIN) -s $(FUZZERS:%=build/fuzz/%)
+	@$(LUA) spec/fuzz/seeds.lua build/fuzz
+	cd build/fuzz && for name in $(FUZZERS); do \
+	  ./$$name -max_total_time=$(or $(DURATION),60) -timeout=10 -max_len=1024 $$name.corpus || exit; done
+
+mutants: build/clarray.so
+	@$(TOOLS) scripts/packages install run fuzz
+	LUA_CPATH_5_4='build/?.so' $(LUA) spec/fuzz/mutants.lua $(or $(MUTANTS),10000) $(or $(SEED),1)
+
 sweep-fft: build/clarray.so build/spec/fft/fftw.so
 	LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" $(LUA) spec/fft/sweep.lua
 
@@ -215,4 +238,4 @@ format:
 clean:
 	rm -rf build
 
--include $(OBJECTS:.o=.d) $(SPEC_SOURCES:%.c=build/%.d)
+-include $(OBJECTS:.o=.d) $(SPEC_SOURCES:%.c=build/%.d) $(SOURCES:%.c=build/fuzz/%.d)

@@ -5,6 +5,8 @@
 #include <string.h>
 
 enum { MOST_INSTRUCTIONS = 1 << 15, MOST_VARIANTS = 1024, MOST_TYPES = 1 << 24 };
+// Types may take as many rounds to settle as there are registers, so the steps have a limit too.
+enum { MOST_STEPS = 1 << 25 };
 
 // What is known on arriving at an instruction.
 typedef struct ca_point {
@@ -73,7 +75,8 @@ static int register_of_input(const ca_frame *frame, int input) {
   return input < parameters ? input : frame->first_inherited + input - parameters;
 }
 
-static void infer(ca_frame *frame) {
+// False if that takes too long.
+static bool infer(ca_frame *frame) {
   point *start = frame->points;
   start->reached = start->changed = true;
   for (int r = 0; r < frame->width; r++) start->types[r] = ca_plain(CA_MAY_NIL);
@@ -85,8 +88,10 @@ static void infer(ca_frame *frame) {
     int pc = frame->first_changed++;
     if (!frame->points[pc].changed) continue;
     frame->points[pc].changed = false;
+    if ((frame->translator->step_count += frame->width) > MOST_STEPS) return false;
     interpret(frame, pc);
   }
+  return true;
 }
 
 static bool write_function(ca_frame *frame) {
@@ -125,12 +130,10 @@ static void translate(ca_frame *frame) {
   ca_text *functions = &translator->translation->functions;
   translator->type_count += (int64_t)frame->prototype->code_count * frame->width;
   if (frame->prototype->code_count > MOST_INSTRUCTIONS || translator->type_count > MOST_TYPES ||
-      frame->variant->number > MOST_VARIANTS) {
+      frame->variant->number > MOST_VARIANTS || !make_points(frame) || !infer(frame)) {
     frame->variant->refusal = "the function is too large to compile";
     return;
   }
-  if (!make_points(frame)) return;
-  infer(frame);
   size_t length = functions->length;
   if (write_function(frame)) return;
   frame->variant->refusal =

@@ -73,8 +73,8 @@ typedef struct ca_translator {
   ca_arena *scratch;
   ca_variant *variants;
   int variant_count;
-  int64_t type_count; // of all frames, which bounds the work
-  int index_count;    // numbers the variables that hold indices
+  int64_t type_count, step_count; // of all frames, which bound the memory and the work
+  int index_count;                // numbers the variables that hold indices
 } ca_translator;
 
 // A variable of type lua_index, and the failure to report if it is out of range.

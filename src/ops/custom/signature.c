@@ -64,8 +64,11 @@ static void follow_typedef(span before, const char *name, ca_parameter *paramete
   for (const ca_token *at = before.at; at < before.end; at = after(at, before.end)) {
     if (!is_keyword(at, "typedef")) continue;
     const ca_token *last = find_kind((span){at, before.end}, ';') - 1;
-    if (last > at && ca_token_spells(last, name) && depth < MOST_TYPEDEF_DEPTH)
+    if (last > at && ca_token_spells(last, name) && depth < MOST_TYPEDEF_DEPTH) {
       read_type((span){before.at, at}, (span){at + 1, last}, parameter, depth + 1);
+      return;
+    }
+    if ((at = last + 1) == before.end) return;
   }
 }
 
@@ -129,12 +132,17 @@ static ca_status read_parameters(ca_runtime *runtime, span all, const ca_token *
   return CA_OK;
 }
 
-// The bracket after the name of the kernel whose definition starts at `at`, or NULL.
-static const ca_token *kernel_at(const ca_token *at, const ca_token *end) {
-  if (!is_keyword(at, "kernel")) return NULL;
-  const ca_token *open = find_kind((span){at, end}, '(');
-  bool is_defined = find_kind((span){at, end}, '{') < find_kind((span){at, end}, ';');
-  return open < end && is_defined && open[-1].kind == CA_TOKEN_NAME ? open : NULL;
+// Moves `*at` to the ';' or the body that ends its declaration. Returns the bracket after the name
+// if that defines a kernel, and otherwise NULL.
+static const ca_token *read_declaration(const ca_token **at, const ca_token *end) {
+  const ca_token *open = NULL;
+  for (bool is_kernel = false; *at < end; *at = after(*at, end)) {
+    if ((*at)->kind == ';') return NULL;
+    if ((*at)->kind == '{') return open && open[-1].kind == CA_TOKEN_NAME ? open : NULL;
+    if ((*at)->kind == '(' && is_kernel && !open) open = *at;
+    is_kernel |= is_keyword(*at, "kernel");
+  }
+  return NULL;
 }
 
 static ca_status find_kernel(ca_runtime *runtime, span all, const char *name,
@@ -143,7 +151,8 @@ static ca_status find_kernel(ca_runtime *runtime, span all, const char *name,
   ca_label names = {""};
   int count = 0;
   for (const ca_token *at = all.at; at < all.end; at = after(at, all.end)) {
-    const ca_token *open = kernel_at(at, all.end);
+    const ca_token *open = read_declaration(&at, all.end);
+    if (at == all.end) break;
     if (!open) continue;
     size_t used = strlen(names.text);
     snprintf(names.text + used, sizeof names.text - used, "%s%.*s", count++ ? ", " : "",
@@ -174,7 +183,8 @@ ca_status ca_read_signature(ca_runtime *runtime, const ca_source *source, const 
   const ca_tokens *tokens = &certain.tokens;
   ca_status status =
       spliced && ca_preprocess(spliced, source->text.length, &certain, &fault)
-          ? find_kernel(runtime, (span){tokens->at, tokens->at + tokens->count}, name, signature)
+          ? find_kernel(runtime, (span){tokens->at, tokens->at ? tokens->at + tokens->count : NULL},
+                        name, signature)
           : CA_NO_HOST_MEMORY(runtime);
   free(tokens->at);
   free(spliced);
