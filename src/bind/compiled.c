@@ -69,6 +69,7 @@ static int parallel(lua_State *L) {
   for (int axis = 0; axis < shape.ndim; axis++)
     request.dtypes[axis] = ca_is_small(shape.dims[axis]) ? CA_INT32 : CA_INT64;
   ca_lua_host host;
+  for (int axis = 0; axis < shape.ndim; axis++) host.host.extents[axis] = shape.dims[axis];
   ca_closure closure = ca_push_closure(L, 2, request, NULL, &host);
   CA_CALL(L, ca_parallel(&closure, &shape));
   return 0;

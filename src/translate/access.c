@@ -31,10 +31,13 @@ static const ca_array *use_array(ca_frame *frame, int r) {
 
 // Returns the C for an index's position from 0. A small array can be read at a clamped position, so
 // its check waits, unless the index is a constant: that check leaves the loops anyway.
-static ca_label checked_position(ca_frame *frame, int index, ca_indexed_axis axis) {
+static ca_label checked_position(ca_frame *frame, int index, ca_quantity axis) {
   const ca_array *array = found_at(frame, axis.capture)->array;
   ca_type type = frame->types[index];
   bool is_small = ca_is_small_array(array);
+  if (is_small && frame->writing &&
+      ca_is_surely_within(frame->translator, type.bounds.limits, axis))
+    return ca_format("((long)r%d.low - 1)", index);
   bool waits = is_small && frame->at.op != OP_GETI && frame->at.op != OP_SETI;
   int number = frame->translator->index_count++;
   ca_write(frame, "  const lua_index i%d = lua_index_%s(%s, scope->c%d_length%d, %d);\n", number,
@@ -55,7 +58,7 @@ static ca_label step_into(ca_frame *frame, int r, int key) {
   const ca_array *array = use_array(frame, r);
   int c = frame->types[r].which, axis = frame->types[r].depth;
   int index = ca_need_integer(frame, key, 0, "index an array with");
-  ca_label position = checked_position(frame, index, (ca_indexed_axis){c, axis});
+  ca_label position = checked_position(frame, index, (ca_quantity){c, axis});
   if (axis == array->shape.ndim - 1 && array->strides[axis] == 1) return position;
   return ca_format("%s * %sscope->c%d_stride%d", position.text,
                    ca_is_small_array(array) ? "(int)" : "", c, axis);
@@ -159,7 +162,10 @@ void ca_translate_length(ca_frame *frame) {
     ca_set_captured(frame, at.a, ca_capture_at(frame, (ca_path){CA_LENGTH, capture, 0, NULL}));
     return;
   }
+  ca_quantity length = {capture, frame->types[at.b].depth};
   bool is_small = ca_is_small_array(use_array(frame, at.b));
-  ca_set(frame, at.a, is_small ? ca_type_of_small(true) : ca_plain(CA_MAY_INTEGER),
+  ca_set(frame, at.a,
+         is_small ? ca_type_of_quantity(frame->translator->translation, length, true)
+                  : ca_plain(CA_MAY_INTEGER),
          "LUA(integer)(scope->c%d_length%d)", capture, frame->types[at.b].depth);
 }

@@ -33,7 +33,8 @@ static void apply(ca_frame *frame, ca_opcode op, int left, int right) {
       ca_plain(rule->typing == MAKES_FLOATS ? CA_MAY_REAL : ca_arithmetic_result(a, b));
   const char *name = rule->name;
   if (result.may == CA_MAY_INTEGER)
-    ca_set(frame, frame->at.a, ca_type_of_operation(op, frame->types[left], frame->types[right]),
+    ca_set(frame, frame->at.a,
+           ca_type_of_operation(frame->translator, op, frame->types[left], frame->types[right]),
            "LUA(integer)(LUA(%s_integers)(%s, %s))", name, ca_integer_in(frame, left).text,
            ca_integer_in(frame, right).text);
   else if (result.may == CA_MAY_REAL)

@@ -6,32 +6,50 @@ enum { NARROW_BITS = 32 };
 
 static ca_type within(int bits, bool natural) {
   ca_type type = ca_plain(CA_MAY_INTEGER);
-  if (bits <= NARROW_BITS) type.bounds = (ca_bounds){bits, natural};
+  if (bits <= NARROW_BITS) type.bounds = (ca_bounds){bits, .natural = natural};
   return type;
 }
 
 // Unknown bounds count as too wide.
 static int bits_of(ca_type type) { return type.bounds.bits ? type.bounds.bits : 64; }
 
-ca_type ca_type_of_integer(int64_t value) {
-  return within(64 - __builtin_clrsbll(value), value >= 0);
+static ca_type limited(ca_type type, ca_limits limits) {
+  if (ca_is_narrow(type)) type.bounds.limits = limits;
+  return type;
 }
 
-ca_type ca_type_of_small(bool natural) { return within(CA_SMALL_BITS + 1, natural); }
+ca_type ca_type_of_integer(int64_t value) {
+  ca_limit exact = ca_limit_of_constant(value);
+  return limited(within(64 - __builtin_clrsbll(value), value >= 0), (ca_limits){exact, exact});
+}
+
+ca_type ca_type_of_quantity(ca_translation *translation, ca_quantity quantity, bool natural) {
+  ca_limit exact = ca_limit_of_quantity(translation, quantity);
+  return limited(within(CA_SMALL_BITS + 1, natural), (ca_limits){exact, exact});
+}
+
+ca_type ca_type_of_position(ca_translation *translation, int axis) {
+  ca_type type = ca_type_of_quantity(translation, (ca_quantity){0, axis}, true);
+  type.bounds.limits.least = ca_limit_of_constant(1);
+  return type;
+}
 
 ca_type ca_type_of_element(ca_dtype dtype) {
   if (ca_dtype_kind(dtype) != CA_INTEGER)
     return ca_plain(dtype == CA_BOOL ? CA_MAY_BOOLEAN : CA_MAY_REAL);
   bool natural = !ca_dtypes[dtype].is_signed;
-  return within(8 * ca_dtype_size(dtype) + natural, natural);
+  int bits = 8 * ca_dtype_size(dtype);
+  ca_limits of_byte = {ca_limit_of_constant(0), ca_limit_of_constant(UINT8_MAX)};
+  return limited(within(bits + natural, natural), dtype == CA_UINT8 ? of_byte : (ca_limits){0});
 }
 
-ca_bounds ca_join_bounds(ca_type a, ca_type b) {
+ca_bounds ca_join_bounds(ca_translator *translator, ca_type a, ca_type b) {
   if (!(a.may & b.may & CA_MAY_INTEGER)) return a.may & CA_MAY_INTEGER ? a.bounds : b.bounds;
-  return within((int)ca_max(bits_of(a), bits_of(b)), a.bounds.natural && b.bounds.natural).bounds;
+  ca_type both = within((int)ca_max(bits_of(a), bits_of(b)), a.bounds.natural && b.bounds.natural);
+  return limited(both, ca_join_limits(translator, a.bounds.limits, b.bounds.limits)).bounds;
 }
 
-ca_type ca_type_of_operation(ca_opcode op, ca_type a, ca_type b) {
+static ca_type width_of_operation(ca_opcode op, ca_type a, ca_type b) {
   int wider = (int)ca_max(bits_of(a), bits_of(b));
   bool natural = a.bounds.natural && b.bounds.natural;
   switch (op) {
@@ -51,9 +69,17 @@ ca_type ca_type_of_operation(ca_opcode op, ca_type a, ca_type b) {
   }
 }
 
+ca_type ca_type_of_operation(ca_translator *translator, ca_opcode op, ca_type a, ca_type b) {
+  return limited(width_of_operation(op, a, b),
+                 ca_limits_of_operation(translator, op, a.bounds.limits, b.bounds.limits));
+}
+
 ca_type ca_type_of_counter(ca_type start, ca_type limit, ca_type step) {
   int bits = limit.may == CA_MAY_INTEGER ? (int)ca_max(bits_of(start), bits_of(limit)) : 64;
-  return within(bits, start.bounds.natural && (step.bounds.natural || limit.bounds.natural));
+  ca_type type =
+      within(bits, start.bounds.natural && (step.bounds.natural || limit.bounds.natural));
+  return limited(
+      type, ca_limits_of_counter(start.bounds.limits, limit.bounds.limits, step.bounds.limits));
 }
 
 ca_label ca_integer_in(const ca_frame *frame, int r) {
@@ -63,7 +89,7 @@ ca_label ca_integer_in(const ca_frame *frame, int r) {
 bool ca_is_small(int64_t value) { return bits_of(ca_type_of_integer(value)) <= CA_SMALL_BITS + 1; }
 
 bool ca_is_small_array(const ca_array *array) {
-  bool small = ca_array_size(array) > 0 && array->storage->size <= INT32_MAX;
+  bool small = array->storage && ca_array_size(array) > 0 && array->storage->size <= INT32_MAX;
   for (int axis = 0; axis < array->shape.ndim; axis++)
     small &= ca_is_small(array->shape.dims[axis]);
   return small;

@@ -43,7 +43,20 @@ static void branch_on_order(ca_frame *frame, int left, bool or_equal, int right)
   ca_need_number(frame, left, "compare");
   ca_need_number(frame, right, "compare");
   ca_label condition = compare(frame, left, or_equal ? "<=" : "<", or_equal ? "le" : "lt", right);
-  branch(frame, condition.text, left, ~0, ~0);
+  if (!ca_is_narrow(frame->types[left]) || !ca_is_narrow(frame->types[right]) || left == right) {
+    branch(frame, condition.text, left, ~0, ~0);
+    return;
+  }
+  ca_limits *a = &frame->types[left].bounds.limits, *b = &frame->types[right].bounds.limits;
+  const ca_limits before[] = {*a, *b};
+  for (int skips = 1; skips >= 0; skips--, *a = before[0], *b = before[1]) {
+    bool holds = frame->at.k != skips;
+    ca_learn_order(frame->translator, holds ? a : b, holds != or_equal, holds ? b : a);
+    if (skips)
+      ca_jump(frame, frame->pc + 2, ca_format("%s(%s)", holds ? "" : "!", condition.text).text);
+    else
+      ca_go_on(frame);
+  }
 }
 
 static void branch_on_equality(ca_frame *frame, int left, int right) {

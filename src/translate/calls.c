@@ -63,7 +63,7 @@ static void give_back(ca_frame *frame, int first, int count) {
   variant->result_count = (int)ca_max(variant->result_count, count);
   for (int v = 0; v < CA_MOST_VALUES; v++) {
     ca_type type = v < count ? frame->types[first + v] : ca_plain(CA_MAY_NIL);
-    variant->results[v] = ca_join(variant->results[v], type);
+    variant->results[v] = ca_join(frame->translator, variant->results[v], type);
     if (v >= variant->result_count) continue;
     ca_write(frame, "  out[%d] = %s;\n", v,
              v < count ? ca_format("r%d", first + v).text : "LUA(nil)()");

@@ -49,7 +49,7 @@ bool ca_translation_fits(const ca_translation *translation, ca_host *host) {
     if (now.original != before->original || !ca_hash_equal(now.traits, before->traits))
       return false;
   }
-  return true;
+  return ca_assumptions_hold(translation, host);
 }
 
 static bool same_path(const ca_path *a, const ca_path *b) {
@@ -90,7 +90,8 @@ static void set_number(ca_frame *frame, int r, int c) {
   bool is_integer = number->kind == CA_INTEGER;
   capture->is_argument = !is_constant(&capture->path);
   ca_type type = ca_plain(is_integer ? CA_MAY_INTEGER : CA_MAY_REAL);
-  if (is_integer && ca_is_small(number->integer)) type = ca_type_of_small(false);
+  if (is_integer && ca_is_small(number->integer))
+    type = ca_type_of_quantity(frame->translator->translation, (ca_quantity){c, 0}, false);
   if (capture->is_argument)
     ca_set(frame, r, type, "LUA(%s)(scope->c%d)", is_integer ? "integer" : "real", c);
   else

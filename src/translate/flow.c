@@ -15,7 +15,7 @@ typedef struct ca_point {
   bool reached, changed, jumped_to;
 } point;
 
-ca_type ca_join(ca_type a, ca_type b) {
+ca_type ca_join(ca_translator *translator, ca_type a, ca_type b) {
   if (!a.may || !b.may) return a.may ? a : b;
   // A test can take the nil out again, so an object stays known beside one.
   const int named = CA_MAY_OBJECT | CA_MAY_STRING;
@@ -24,8 +24,18 @@ ca_type ca_join(ca_type a, ca_type b) {
                                          : !(kept.may & named) && a.which != b.which)
     kept = ca_plain(0);
   kept.may = a.may | b.may;
-  kept.bounds = ca_join_bounds(a, b);
+  kept.bounds = ca_join_bounds(translator, a, b);
   return kept;
+}
+
+// What grows around a loop might go on growing.
+static void widen(ca_bounds *bounds, ca_bounds before) {
+  ca_limits *limits = &bounds->limits;
+  if (bounds->bits != before.bits) *bounds = (ca_bounds){0};
+  if (memcmp(&limits->least, &before.limits.least, sizeof(ca_limit)) != 0)
+    limits->least = (ca_limit){0};
+  if (memcmp(&limits->most, &before.limits.most, sizeof(ca_limit)) != 0)
+    limits->most = (ca_limit){0};
 }
 
 static void arrive(ca_frame *frame, int target) {
@@ -37,11 +47,9 @@ static void arrive(ca_frame *frame, int target) {
   point->reached = true;
   point->top = (int)ca_max(point->top, frame->top);
   for (int r = 0; r < frame->width; r++) {
-    ca_type joined = ca_join(point->types[r], frame->types[r]);
-    // Bounds that grow around a loop might go on growing.
-    if (target <= frame->pc && joined.bounds.bits != point->types[r].bounds.bits &&
-        point->types[r].may & CA_MAY_INTEGER)
-      joined.bounds = (ca_bounds){0};
+    ca_type joined = ca_join(frame->translator, point->types[r], frame->types[r]);
+    if (target <= frame->pc && point->types[r].may & CA_MAY_INTEGER)
+      widen(&joined.bounds, point->types[r].bounds);
     point->changed |= memcmp(&joined, &point->types[r], sizeof joined) != 0;
     point->types[r] = joined;
   }

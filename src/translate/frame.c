@@ -33,7 +33,7 @@ void ca_write(ca_frame *frame, const char *format, ...) {
   ca_text_add(&frame->translator->translation->functions, line);
 }
 
-static int add_failure(ca_frame *frame, ca_indexed_axis axis, const char *message) {
+static int add_failure(ca_frame *frame, ca_quantity axis, const char *message) {
   ca_translation *translation = frame->translator->translation;
   int failure = (int)translation->failures.length + 1;
   translation->can_fail = true;
@@ -59,7 +59,7 @@ void ca_write_postponed(ca_frame *frame) {
            checks[count - 1].failure);
 }
 
-void ca_postpone_check(ca_frame *frame, int index, ca_indexed_axis axis, const char *message) {
+void ca_postpone_check(ca_frame *frame, int index, ca_quantity axis, const char *message) {
   if (!frame->writing) return;
   if (frame->postponed_count == CA_MOST_POSTPONED) ca_write_postponed(frame);
   frame->postponed[frame->postponed_count++] =
@@ -70,7 +70,7 @@ void ca_fail_if(ca_frame *frame, const char *condition, const char *message) {
   if (!frame->writing) return;
   ca_write_postponed(frame);
   ca_write(frame, "  if (LUA_RARELY(%s)) return %d;\n", condition,
-           add_failure(frame, (ca_indexed_axis){0}, message));
+           add_failure(frame, (ca_quantity){0}, message));
 }
 
 ca_type ca_type_at(ca_frame *frame, int r) {

@@ -55,6 +55,7 @@ typedef struct ca_found {
 typedef struct ca_host {
   // Fills found[capture]. It may never return, as when Lua raises an error.
   void (*look)(struct ca_host *host, int capture, const ca_path *path);
+  int64_t extents[CA_MOST_AXES]; // of a parallel loop
   ca_found found[CA_MOST_CAPTURES];
 } ca_host;
 

@@ -120,7 +120,7 @@ ca_status ca_closure_check(const ca_closure *closure, const ca_shape *shape, ca_
     CA_TRY(ca_buffer_write(buffer, 0, sizeof *report, &(ca_report){0}));
   const ca_text *failures = &closure->translation->failures;
   if (!report->failure || (size_t)report->failure > failures->length) return CA_OK;
-  const ca_indexed_axis *at = (const ca_indexed_axis *)(failures->bytes + report->failure - 1);
+  const ca_quantity *at = (const ca_quantity *)(failures->bytes + report->failure - 1);
   ca_label miss = {""};
   if (at->capture)
     miss = ca_format(": %" PRId64 ", with length %" PRId64, report->index,

@@ -171,7 +171,8 @@ ca_status ca_translate(ca_runtime *runtime, ca_host *host, ca_translation *trans
       return CA_FAIL(runtime, CA_BAD_INPUT,
                      "a compiled function takes no complex numbers: pass :real() and :imag()");
     bool is_small = request->purpose == CA_FOR_INDICES && request->dtypes[a] == CA_INT32;
-    arguments[a] = is_small ? ca_type_of_small(true) : ca_type_of_element(request->dtypes[a]);
+    arguments[a] =
+        is_small ? ca_type_of_position(translation, a) : ca_type_of_element(request->dtypes[a]);
   }
   ca_translator translator = {translation, host, .scratch = &translation->scratch};
   const ca_variant *variant =

@@ -28,10 +28,18 @@ typedef struct ca_capture {
   const struct ca_prototype *prototype;
 } ca_capture;
 
-// What a failure's index was meant for. Capture 0 means that it had none.
-typedef struct ca_indexed_axis {
+// An array's length along an axis, or a captured integer. Capture 0 has the axes of a parallel
+// loop.
+typedef struct ca_quantity {
   uint8_t capture, axis;
-} ca_indexed_axis;
+} ca_quantity;
+
+// A quantity plus a constant; see limits.c. {0} is no limit.
+typedef struct ca_limit {
+  int16_t quantity, offset;
+} ca_limit;
+
+enum { CA_MOST_QUANTITIES = 64, CA_MOST_ASSUMPTIONS = 128 };
 
 // Computes one result on any number of lanes.
 typedef struct ca_lanes_op {
@@ -46,14 +54,20 @@ typedef struct ca_translation {
   ca_request request;
   int capture_count;
   ca_capture captures[CA_MOST_CAPTURES];
+  int quantity_count, assumption_count;
+  ca_quantity quantities[CA_MOST_QUANTITIES];
+  ca_limit assumptions[CA_MOST_ASSUMPTIONS][2]; // the first is at most the second
+  bool omits_checks;                            // without that, they do not matter
 
   ca_dtype real, results[CA_MOST_LUA_RESULTS];
   int result_count, cost;
   bool loops, can_fail, uses_arrays;
   ca_text functions;
-  ca_text failures; // each a ca_indexed_axis and a terminated message, named by its offset plus 1
-  ca_text code;     // the functions with all that they need, as kernels/translate/unit.cl tells
-  ca_hash key;      // of `code`
+  // Each failure is the length that an index missed, or {0}, and a terminated message. Kernels name
+  // one by its offset plus 1.
+  ca_text failures;
+  ca_text code; // the functions with all that they need, as kernels/translate/unit.cl tells
+  ca_hash key;  // of `code`
   ca_lanes_op lanes[CA_MOST_LUA_RESULTS]; // made on first use
 } ca_translation;
 

@@ -30,10 +30,15 @@ enum { CA_UNKNOWN = -1, CA_MOST_VALUES = 16, CA_MOST_INHERITED = 64, CA_SPARE_RE
 // A frame has Lua's registers, room for a call's results past them, and then those two kinds.
 enum { CA_MOST_REGISTERS = 256 + CA_MOST_VALUES + CA_MOST_INHERITED + CA_SPARE_REGISTERS };
 
+typedef struct ca_limits {
+  ca_limit least, most;
+} ca_limits;
+
 // What is known of a value if it is an integer.
 typedef struct ca_bounds {
-  uint8_t bits; // up to 32 that hold it with its sign, or 0
-  bool natural; // never negative; only with bits
+  uint8_t bits;     // up to 32 that hold it with its sign, or 0
+  bool natural;     // never negative; only with bits
+  ca_limits limits; // the same
 } ca_bounds;
 
 typedef struct ca_type {
@@ -114,7 +119,7 @@ void ca_go_on(ca_frame *frame);
 // Jumps if the C `condition` holds, or always if that is NULL.
 void ca_jump(ca_frame *frame, int target, const char *condition);
 bool ca_is_jumped_to(const ca_frame *frame);
-ca_type ca_join(ca_type a, ca_type b);
+ca_type ca_join(ca_translator *translator, ca_type a, ca_type b);
 
 // frame.c
 // Ends this path. That is an error only if it still happens once the types have settled.
@@ -124,7 +129,7 @@ void ca_write(ca_frame *frame, const char *format, ...) CA_PRINTS(2);
 void ca_fail_if(ca_frame *frame, const char *condition, const char *message);
 // The same for an index, but only before the next jump, label, store or other check. So the loads
 // between are all under way at once, and share one branch.
-void ca_postpone_check(ca_frame *frame, int index, ca_indexed_axis axis, const char *message);
+void ca_postpone_check(ca_frame *frame, int index, ca_quantity axis, const char *message);
 void ca_write_postponed(ca_frame *frame);
 ca_label ca_format(const char *format, ...) CA_PRINTS(1);
 ca_type ca_type_at(ca_frame *frame, int r);
@@ -144,17 +149,31 @@ int ca_need_object(ca_frame *frame, int r, const char *action);
 
 // bounds.c
 ca_type ca_type_of_integer(int64_t value);
-// Of a length, a position, or a captured integer, that ca_is_small.
-ca_type ca_type_of_small(bool natural);
+// These two must be small: see ca_is_small.
+ca_type ca_type_of_quantity(ca_translation *translation, ca_quantity quantity, bool natural);
+ca_type ca_type_of_position(ca_translation *translation, int axis);
 ca_type ca_type_of_element(ca_dtype dtype);
 // These two take integers.
-ca_type ca_type_of_operation(ca_opcode op, ca_type a, ca_type b);
+ca_type ca_type_of_operation(ca_translator *translator, ca_opcode op, ca_type a, ca_type b);
 ca_type ca_type_of_counter(ca_type start, ca_type limit, ca_type step);
-ca_bounds ca_join_bounds(ca_type a, ca_type b);
+ca_bounds ca_join_bounds(ca_translator *translator, ca_type a, ca_type b);
 // The C for a register's integer, as an int if it fits one.
 ca_label ca_integer_in(const ca_frame *frame, int r);
 // Whether it has elements, its lengths are small, and an int reaches every element.
 bool ca_is_small_array(const ca_array *array);
+
+// limits.c
+ca_limit ca_limit_of_constant(int64_t value);
+ca_limit ca_limit_of_quantity(ca_translation *translation, ca_quantity quantity);
+// For a result that does not wrap.
+ca_limits ca_limits_of_operation(ca_translator *translator, ca_opcode op, ca_limits a, ca_limits b);
+ca_limits ca_limits_of_counter(ca_limits start, ca_limits limit, ca_limits step);
+ca_limits ca_join_limits(ca_translator *translator, ca_limits a, ca_limits b);
+// Takes it that one integer plus `gap` is at most the other.
+void ca_learn_order(const ca_translator *translator, ca_limits *low, int gap, ca_limits *high);
+// Whether an index is from 1 to a small length.
+bool ca_is_surely_within(ca_translator *translator, ca_limits index, ca_quantity length);
+bool ca_assumptions_hold(const ca_translation *translation, const ca_host *host);
 
 // captures.c
 // Returns the capture at the end of a path, or the first one of the same object.
