@@ -37,6 +37,14 @@ describe("under a race detector", function()
     end)
   end)
 
+  it("very long rows are dealt by a sample's splitters", function()
+    under({ group = 32 }, function()
+      local keys = check.keys("float64", { 32800 }, "skewed")
+      keys[{ { 1, -1, 1000 } }] = -0.0
+      check.identical(check.expected(keys), keys:sort(), "sorted")
+    end)
+  end)
+
   it("ranks and leaders are found", function()
     under({ group = 32 }, function()
       local keys = check.keys("int16", { 33001 }, "random")

@@ -74,3 +74,17 @@ ca_buffer *ca_sort_spare_buffer(const ca_sort_job *job, int size) {
   const ca_storage *storage = output.sink ? &output.sink->root->storage : output.array->storage;
   return ca_dtype_size(storage->dtype) == size ? storage->buffer : NULL;
 }
+
+ca_status ca_sort_new_sides(const ca_sort_job *job, int passes, int item_size,
+                            ca_sort_sides *sides) {
+  int64_t size = job->rows * job->length * item_size;
+  sides->spare = ca_sort_spare_buffer(job, item_size);
+  if (passes > 0) CA_TRY(ca_buffer_new(ca_sort_device(job), size, &sides->own));
+  if (passes > 1 && !sides->spare) CA_TRY(ca_buffer_new(ca_sort_device(job), size, &sides->second));
+  return CA_OK;
+}
+
+void ca_sort_release_sides(ca_sort_sides *sides) {
+  ca_buffer_release(&sides->own);
+  ca_buffer_release(&sides->second);
+}

@@ -48,11 +48,35 @@ ca_status ca_sort_launch(ca_kernel *kernel, int64_t groups, const ca_sort_job *j
 // A result's buffer whose elements have `size` bytes, to use until the last store; or NULL.
 ca_buffer *ca_sort_spare_buffer(const ca_sort_job *job, int size);
 
+// The buffers between which passes move the items. The last pass writes one that is not a result's.
+typedef struct ca_sort_sides {
+  ca_buffer *own, *second;
+  const ca_buffer *spare;
+} ca_sort_sides;
+
+ca_status ca_sort_new_sides(const ca_sort_job *job, int passes, int item_size,
+                            ca_sort_sides *sides);
+void ca_sort_release_sides(ca_sort_sides *sides);
+#define CA_SCOPED_SIDES(name)                                                                      \
+  __attribute__((cleanup(ca_sort_release_sides))) ca_sort_sides name = {0}
+
+static inline const ca_buffer *ca_sort_side(const ca_sort_sides *sides, int passes_after) {
+  return passes_after % 2 == 0 ? sides->own : sides->spare ? sides->spare : sides->second;
+}
+
+// The shape of kernels/sort/network.cl, and the start of a kernel that includes it.
+int ca_network_group(const ca_sort_job *job);
+int64_t ca_network_capacity(const ca_sort_job *job);
+void ca_begin_network(ca_kernel *kernel, const ca_sort_job *job, const char *template);
+
 // The methods for a GPU.
 bool ca_suits_census(const ca_sort_job *job);
 ca_status ca_census_sort(const ca_sort_job *job);
 bool ca_suits_bitonic(const ca_sort_job *job);
 ca_status ca_bitonic_sort(const ca_sort_job *job);
+bool ca_suits_sample(const ca_sort_job *job);
+// Gives up, with the results still unwritten, if too many keys are equal.
+ca_status ca_sample_sort(const ca_sort_job *job, bool *gave_up);
 ca_status ca_radix_sort(const ca_sort_job *job);
 
 // Those for a CPU.

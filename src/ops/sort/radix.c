@@ -133,20 +133,15 @@ static ca_status run_pass(const radix *plan, const pass *pass) {
                         (pass->from ? 0 : CA_SORT_LOADS) | (pass->to ? 0 : CA_SORT_STORES));
 }
 
-// Items go back and forth between two buffers. The last pass reads one that is not a result's.
 static ca_status run_passes(const radix *plan) {
   const ca_sort_job *job = plan->job;
   unsigned bytes = plan->bytes;
   int left = __builtin_popcount(bytes);
-  int64_t size = job->rows * job->length * stored_size(job);
-  CA_SCOPED_BUFFER(own);
-  CA_SCOPED_BUFFER(second);
-  const ca_buffer *spare = ca_sort_spare_buffer(job, stored_size(job));
-  if (left > 1) CA_TRY(ca_buffer_new(ca_sort_device(job), size, &own));
-  if (left > 2 && !spare) CA_TRY(ca_buffer_new(ca_sort_device(job), size, &second));
+  CA_SCOPED_SIDES(sides);
+  CA_TRY(ca_sort_new_sides(job, left - 1, stored_size(job), &sides));
   for (pass next = {0}; left-- > 0; next.number++, next.from = next.to, bytes &= bytes - 1) {
     next.byte = __builtin_ctz(bytes);
-    next.to = left == 0 ? NULL : left % 2 ? own : spare ? spare : second;
+    next.to = left == 0 ? NULL : ca_sort_side(&sides, left - 1);
     CA_TRY(run_pass(plan, &next));
   }
   return CA_OK;

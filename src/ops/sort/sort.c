@@ -26,7 +26,10 @@ static ca_status run_job(ca_sort_job job) {
   if (ca_sort_device(&job)->profile.cpu_shaped)
     return ca_suits_whole_rows(&job) ? ca_whole_row_sort(&job) : ca_split_sort(&job);
   if (ca_suits_census(&job)) return ca_census_sort(&job);
-  return ca_suits_bitonic(&job) ? ca_bitonic_sort(&job) : ca_radix_sort(&job);
+  if (ca_suits_bitonic(&job)) return ca_bitonic_sort(&job);
+  bool unsorted = true;
+  if (ca_suits_sample(&job)) CA_TRY(ca_sample_sort(&job, &unsorted));
+  return unsorted ? ca_radix_sort(&job) : CA_OK;
 }
 
 typedef struct settings {
