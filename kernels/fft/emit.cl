@@ -7,7 +7,9 @@
 #define EMIT(total, j, value) STORE_ELEMENT(j, value)
 #endif
 
-#if !HALVED
+#if STORES_PAIRS
+#define EMIT_POINT(total, j, point) EMIT(total, j, (store_t)(point.re, point.im))
+#elif !HALVED
 #define EMIT_POINT(total, j, point) EMIT(total, j, point)
 #elif store_LANES == 2
 #define EMIT_POINT(total, j, point) EMIT(total, 2 * (j), (store_t)(point.re, point.im))
@@ -25,7 +27,7 @@ INLINE void emit_points(const point_t *v, real_t *totals, seat_t seat, line_t li
 #if TO_HALF_SPECTRUM
   EACH_PAIR {
     point_t low = spread(seat.shared[BIN]), high = spread(seat.shared[MIRROR]);
-    untangle(&low, &high, half_roots[BIN]);
+    untangle(&low, &high, spread(half_roots[BIN]));
     EMIT(2 * round, BIN, scaled(low, gain));
     if (HAS_MIRROR) EMIT(2 * round + 1, LENGTH - BIN, scaled(high, gain));
   }
@@ -53,7 +55,7 @@ INLINE void store_staged(local const pair_t *shared, index_t first, index_t end,
     point_t point = spread(shared[slot * PITCH + j % LENGTH]);
 #if TO_HALF_SPECTRUM
     point_t mirror = spread(shared[slot * PITCH + (LENGTH - j) % LENGTH]);
-    untangle(&point, &mirror, half_roots[j]);
+    untangle(&point, &mirror, spread(half_roots[j]));
     STORE_ELEMENT(j, scaled(point, gain));
 #else
     point = scaled(point, gain);

@@ -15,18 +15,29 @@
 #define LOAD_PARTS (load_KIND == KIND_COMPLEX ? 2 : 1)
 #define STORE_PARTS (store_KIND == KIND_COMPLEX ? 2 : 1)
 
-// Fills `length` elements from `count` transforms. Lanes beyond those hold zeros, which are never
-// slow.
+// Lanes beyond `count` or the line's end hold zeros, which are never slow.
+INLINE load_t load_across(line_t line, index_t at, uint count, HOLES) {
+  const load_t zero = load_fn(splat)((load_element_t)(0));
+  if (at >= line.room || count == 0) return zero;
+  load_t lanes = load(line.start + at);
+  index_t given = min(line.room - at, (index_t)count);
+  return given < LANES ? load_fn(first_lanes)(given, lanes, zero) : lanes;
+}
+
+// Fills `length` elements from `count` transforms.
 INLINE void load_block(local point_t *block, local point_t *spare, uint length, line_t line,
                        index_t slab, uint count, HOLES) {
   const load_t zero = load_fn(splat)((load_element_t)(0));
   local load_t *to = (local load_t *)block;
-#if LOADS_COLUMNS
+#if LOADS_PAIRS
   NO_UNROLL for (index_t j = 0, at = 0; j < length; j++, at += line.step) {
-    load_t lanes = at < line.room ? load(line.start + at) : zero;
-    index_t given = min(line.room - at, (index_t)count);
-    to[j] = given < LANES ? load_fn(first_lanes)(given, lanes, zero) : lanes;
+    load_t low = load_across(line, at, 2 * count, PASS_HOLES);
+    load_t high = load_across(line, at + LANES, max(2 * count, (uint)LANES) - LANES, PASS_HOLES);
+    block[j] = POINT(part_fn(evens)(low, high), part_fn(odds)(low, high));
   }
+#elif LOADS_COLUMNS
+  NO_UNROLL for (index_t j = 0, at = 0; j < length; j++, at += line.step) to[j] =
+      load_across(line, at, count, PASS_HOLES);
 #else
   const uint given = min(line.room, (index_t)length);
   const rows_t rows = rows_in(spare, given, given == slab);
@@ -75,9 +86,9 @@ INLINE void untangle_points(local point_t *points, uint length, global const pai
   NO_UNROLL for (uint k = 0; k <= length / 2; k++) {
     point_t low = points[k], high = points[length - k];
     if (back)
-      tangle(&low, &high, half_roots[k], k == 0);
+      tangle(&low, &high, spread(half_roots[k]), k == 0);
     else
-      untangle(&low, &high, half_roots[k]);
+      untangle(&low, &high, spread(half_roots[k]));
     points[length - k] = high;
     points[k] = low;
   }
@@ -90,7 +101,7 @@ INLINE void conjugate_points(local point_t *points, uint length) {
 #if FILTERS
 INLINE void filter_block(local point_t *bins, local point_t *spare, uint length, line_t line,
                          uint count, pair_t gain, HOLES) {
-#if STORES_COLUMNS
+#if LOADS_COLUMNS
   NO_UNROLL for (uint k = 0; k < length; k++) bins[k] =
       filter(line.start + k * line.step, scaled(bins[k], gain));
 #else
@@ -113,6 +124,18 @@ INLINE void add_block(local const point_t *bins, local point_t *spare, local par
     NO_UNROLL for (uint row = 0; row < count; row++) sum +=
         term(line.start + row * line.room + k, scaled(get_points(rows, row * LANES), gain));
     totals[k / LANES] += sum;
+  }
+}
+#elif STORES_PAIRS
+INLINE void store_block(local point_t *block, local point_t *spare, uint length, line_t line,
+                        index_t slab, uint count, pair_t gain, HOLES) {
+  NO_UNROLL for (index_t j = 0, at = 0; j < length && at < line.room; j++, at += line.step) {
+    point_t point = scaled(block[j], gain);
+    index_t left = min(line.room - at, (index_t)2 * count);
+    NO_UNROLL for (uint done = 0; done < left; done += LANES)
+        store(line.start + at + done,
+              done ? part_fn(zip_high)(point.re, point.im) : part_fn(zip_low)(point.re, point.im),
+              left - done);
   }
 }
 #else
@@ -151,9 +174,8 @@ KERNEL fft_lanes(PASS_PARAMETERS, uint length, uint4 radices, HOLES) {
     // Load.
     const uint count = min(end - first, (index_t)LANES);
     local point_t *points = memory, *spare = memory + length + LANES + 1;
-    load_block(points, spare, load_KIND == KIND_REAL ? 2 * length : bins,
-               line_of(first, load_side, load_limit, LOADS_COLUMNS), axis_stride(load_side), count,
-               PASS_HOLES);
+    load_block(points, spare, HALVED && load_KIND == KIND_REAL ? 2 * length : bins,
+               LOAD_LINE(first), axis_stride(load_side), count, PASS_HOLES);
     if (FROM_HALF_SPECTRUM) untangle_points(points, length, half_roots, true);
     if (!HALVED && load_sign < 0) conjugate_points(points, length);
 #if TURNS
@@ -169,7 +191,7 @@ KERNEL fft_lanes(PASS_PARAMETERS, uint length, uint4 radices, HOLES) {
       if (way > 0) break;
       if (HALVED && load_KIND == KIND_REAL) untangle_points(points, length, half_roots, false);
 #if FILTERS
-      filter_block(points, spare, bins, spectrum_line(first, store_side, bins), count, filter_gain,
+      filter_block(points, spare, bins, spectrum_line(first, load_side, bins), count, filter_gain,
                    PASS_HOLES);
       if (HALVED) untangle_points(points, length, half_roots, true);
       if (!HALVED && load_sign > 0) conjugate_points(points, length);
@@ -177,11 +199,11 @@ KERNEL fft_lanes(PASS_PARAMETERS, uint length, uint4 radices, HOLES) {
     }
 
     // Store.
-    line_t line = line_of(first, store_side, store_limit, STORES_COLUMNS);
+    line_t line = STORE_LINE(first);
 #if SUMS
     add_block(points, spare, totals, line, count, gain, PASS_HOLES);
 #else
-    store_block(points, spare, store_KIND == KIND_REAL ? 2 * length : bins, line,
+    store_block(points, spare, HALVED && store_KIND == KIND_REAL ? 2 * length : bins, line,
                 axis_stride(store_side), count, gain, PASS_HOLES);
 #endif
   }

@@ -1,12 +1,15 @@
 // What the passes of both shapes share. A pass loads transforms from {outer, length, inner}, and
 // stores them, in the same order, to another such shape. An inverse is the forward transform
 // between two conjugations.
-#include "fft/butterflies.cl"
+#include "fft/roots.cl"
 
 // A real transform of twice the length, whose even and odd samples are the parts of the points.
 #define HALVED ${halved}
 #define FROM_HALF_SPECTRUM (HALVED && load_KIND == KIND_COMPLEX)
 #define TO_HALF_SPECTRUM (HALVED && load_KIND == KIND_REAL && !FILTERS)
+// The first or last pass of a long such transform. Its points are columns of pairs of samples.
+#define LOADS_PAIRS (!HALVED && load_KIND == KIND_REAL)
+#define STORES_PAIRS (!HALVED && !SUMS && store_KIND == KIND_REAL)
 // The spectrum goes through the hole `filter`, and is transformed back.
 #define FILTERS ${filters}
 // The spectra go through the hole `term`, and each group stores only their sum.
@@ -44,37 +47,28 @@ INLINE line_t line_of(index_t transform, axis_t side, index_t limit, bool column
   return line;
 }
 
+INLINE line_t line_of_pairs(index_t transform, axis_t side, index_t limit) {
+  index_t column = 2 * axis_peel(&transform, side);
+  line_t line = {transform * axis_stride(side) + column, 2 * axis_length(side),
+                 limit - min(column, limit)};
+  return line;
+}
+
+#define LOAD_LINE(transform)                                                                       \
+  (LOADS_PAIRS ? line_of_pairs(transform, load_side, load_limit)                                   \
+               : line_of(transform, load_side, load_limit, LOADS_COLUMNS))
+#define STORE_LINE(transform)                                                                      \
+  (STORES_PAIRS ? line_of_pairs(transform, store_side, store_limit)                                \
+                : line_of(transform, store_side, store_limit, STORES_COLUMNS))
+
 // Where a transform's spectrum would lie between a filter's two halves.
 INLINE line_t spectrum_line(index_t transform, axis_t side, uint bins) {
   side.w = axis_length(side) * bins;
-  return line_of(transform, side, side.w, STORES_COLUMNS);
+  return line_of(transform, side, side.w, LOADS_COLUMNS);
 }
 
 // Which frequency of the passes before this one a transform belongs to.
 INLINE index_t earlier_frequency(index_t transform, axis_t inner, axis_t done) {
   index_t rest = axis_divide(transform, inner);
   return axis_peel(&rest, done);
-}
-
-// A long transform's roots are products of a fine and a coarse one, which keeps their table short.
-INLINE pair_t long_root(global const pair_t *roots, uint fine_bits, index_t power) {
-  pair_t a = roots[power & ((1u << fine_bits) - 1)];
-  pair_t b = roots[(1u << fine_bits) + (power >> fine_bits)];
-  return (pair_t)(fma(a.x, b.x, -(a.y * b.y)), fma(a.x, b.y, a.y * b.x));
-}
-
-// Turns points k and length - k of a halved transform into twice those bins of the real one. On
-// conjugated bins it is its own way back.
-INLINE void untangle(point_t *low, point_t *high, pair_t half_root) {
-  point_t even = plus(*low, conjugate(*high));
-  point_t odd = times(minus(*low, conjugate(*high)), spread(half_root));
-  *low = plus(even, odd);
-  *high = conjugate(minus(even, odd));
-}
-
-// The first and last bins of a real signal have no imaginary part, whatever they hold.
-INLINE void tangle(point_t *low, point_t *high, pair_t half_root, bool ends) {
-  *low = POINT(low->re, ends ? (part_t)(0) : -low->im);
-  *high = POINT(high->re, ends ? (part_t)(0) : -high->im);
-  untangle(low, high, half_root);
 }

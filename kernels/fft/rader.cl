@@ -6,8 +6,8 @@
 KERNEL fft_rader(PASS_PARAMETERS, global const pair_t *restrict spectrum,
                  global const ushort *restrict logarithms, HOLES) {
   local pair_t shared[SLOTS * PITCH];
-  const seat_t last_seat = take_seat(shared, STORES_COLUMNS);
-  seat_t seat = last_seat;
+  const seat_t next_seat = take_seat(shared, STORES_COLUMNS);
+  seat_t seat = next_seat;
   index_t end, first = find_piece(pieces, run, &end), transform = min(first + seat.slot, end - 1);
 
   // Load in the order of memory, and permute through local memory.

@@ -27,44 +27,44 @@ INLINE pair_t as_pair(point_t point) { return (pair_t)(point.re, point.im); }
 // Where that point lies before any stage, and after the last.
 #define PLACE(radix) (BUTTERFLY + r * (LENGTH / (radix)))
 
-// A gap after each butterfly of the first stage spreads its stores over the banks. Every later step
-// is a multiple of that radix, so the skew of a sum is the sum of the skews.
-#define SKEW(at, first) ((at) + (SKEWED && (first) % 2 == 0 && (first) > 2 ? (at) / (first) : 0))
+// Each trade has its own gaps against bank conflicts, `gap` cells after every `period`. Its steps
+// are whole periods or stay within one, so the skew of a sum is the sum of the skews.
+#define SKEW(at, period, gap) ((at) + (at) / (period) * (gap))
 
 #define FIRST_STAGE(radix) EACH_BUTTERFLY(radix) dft##radix(v + round * radix);
 
 // Moves what a stage has made to where the next one needs it: `made` goes in, and `needed` comes
 // out.
-#define TRADE(first, before, radix, span, cell_t, made, needed)                                    \
+#define TRADE(period, gap, before, radix, span, cell_t, made, needed)                              \
   EACH_POINT(before) {                                                                             \
     const uint step = span / before, at = BUTTERFLY / step * span + BUTTERFLY % step;              \
-    ((local cell_t *)seat.shared)[SKEW(at, first) + SKEW(r * step, first)] = made;                 \
+    ((local cell_t *)seat.shared)[SKEW(at, period, gap) + SKEW(r * step, period, gap)] = made;     \
   }                                                                                                \
   barrier(CLK_LOCAL_MEM_FENCE);                                                                    \
   {                                                                                                \
-    const seat_t seat = last_seat;                                                                 \
+    const seat_t seat = next_seat;                                                                 \
     EACH_POINT(radix) {                                                                            \
-      const uint at = SKEW(BUTTERFLY, first) + SKEW(r * (LENGTH / radix), first);                  \
+      const uint at = SKEW(BUTTERFLY, period, gap) + SKEW(r * (LENGTH / radix), period, gap);      \
       const cell_t cell = ((local cell_t *)seat.shared)[at];                                       \
       needed;                                                                                      \
     }                                                                                              \
   }
 
 #if BY_PARTS
-#define TRADE_POINTS(first, before, radix, span)                                                   \
-  TRADE(first, before, radix, span, real_t, HELD(before).re, HELD(radix).re = cell)                \
+#define TRADE_POINTS(period, gap, before, radix, span)                                             \
+  TRADE(period, gap, before, radix, span, real_t, HELD(before).re, HELD(radix).re = cell)          \
   barrier(CLK_LOCAL_MEM_FENCE);                                                                    \
-  TRADE(first, before, radix, span, real_t, HELD(before).im, HELD(radix).im = cell)
+  TRADE(period, gap, before, radix, span, real_t, HELD(before).im, HELD(radix).im = cell)
 #else
-#define TRADE_POINTS(first, before, radix, span)                                                   \
-  TRADE(first, before, radix, span, pair_t, as_pair(HELD(before)), HELD(radix) = spread(cell))
+#define TRADE_POINTS(period, gap, before, radix, span)                                             \
+  TRADE(period, gap, before, radix, span, pair_t, as_pair(HELD(before)), HELD(radix) = spread(cell))
 #endif
 
 // `span` is the product of the radices before this stage, and `table` where its twiddles start.
-#define NEXT_STAGE(first, before, radix, span, table, reuses_memory)                               \
+#define NEXT_STAGE(period, gap, before, radix, span, table, reuses_memory)                         \
   if (reuses_memory) barrier(CLK_LOCAL_MEM_FENCE);                                                 \
-  TRADE_POINTS(first, before, radix, span)                                                         \
-  seat = last_seat;                                                                                \
+  TRADE_POINTS(period, gap, before, radix, span)                                                   \
+  seat = next_seat;                                                                                \
   EACH_POINT(radix) {                                                                              \
     global const pair_t *own = twiddles + BUTTERFLY % span;                                        \
     if (r > 0) HELD(radix) = times(HELD(radix), spread(own[table + (r - 1) * span]));              \

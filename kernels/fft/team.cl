@@ -6,7 +6,6 @@
 #define SLOTS (GROUP / TEAM)
 #define POINTS ${points}
 #define PITCH ${pitch}
-#define SKEWED ${skewed}
 #define BY_PARTS ${by_parts}
 #define STAGED ${staged}
 #define FIRST_RADIX ${first_radix}
@@ -26,10 +25,13 @@ INLINE point_t load_point(line_t line, uint j, real_t sign, global const pair_t 
 #if FROM_HALF_SPECTRUM
   point_t low = load_element(line, j, PASS_HOLES);
   point_t high = load_element(line, LENGTH - j, PASS_HOLES);
-  tangle(&low, &high, half_roots[j], j == 0);
+  tangle(&low, &high, spread(half_roots[j]), j == 0);
   return low;
 #elif HALVED && load_LANES == 2
   load_t samples = load_element(line, 2 * j, PASS_HOLES);
+  return POINT(samples.x, samples.y);
+#elif LOADS_PAIRS
+  load_t samples = load_element(line, j, PASS_HOLES);
   return POINT(samples.x, samples.y);
 #elif HALVED
   return POINT(load_element(line, 2 * j, PASS_HOLES), load_element(line, 2 * j + 1, PASS_HOLES));

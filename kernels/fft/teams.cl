@@ -41,10 +41,10 @@ INLINE void filter_points(point_t *v, seat_t seat, line_t line, pair_t gain, rea
   SHARE_IN_ORDER(LAST_RADIX);
   EACH_PAIR {
     point_t low = spread(seat.shared[BIN]), high = spread(seat.shared[MIRROR]);
-    untangle(&low, &high, half_roots[BIN]);
+    untangle(&low, &high, spread(half_roots[BIN]));
     low = filter(line.start + BIN * line.step, scaled(low, gain));
     high = filter(line.start + (LENGTH - BIN) * line.step, scaled(high, gain));
-    tangle(&low, &high, half_roots[BIN], round == 0 && BIN == 0);
+    tangle(&low, &high, spread(half_roots[BIN]), round == 0 && BIN == 0);
     seat.shared[MIRROR] = as_pair(high);
     seat.shared[BIN] = as_pair(low);
   }
@@ -64,7 +64,8 @@ INLINE void filter_points(point_t *v, seat_t seat, line_t line, pair_t gain, rea
 
 KERNEL fft_teams(PASS_PARAMETERS, HOLES) {
   local pair_t shared[SLOTS * PITCH];
-  const seat_t last_seat = take_seat(shared, STORES_COLUMNS);
+  // Work-items change seats at the first trade, or in a filter, at the first on the way back.
+  const seat_t final_seat = take_seat(shared, STORES_COLUMNS);
   index_t end, first = find_piece(pieces, run, &end);
   real_t totals[TOTALS];
   UNROLL for (uint t = 0; t < TOTALS; t++) totals[t] = 0;
@@ -82,7 +83,7 @@ KERNEL fft_teams(PASS_PARAMETERS, HOLES) {
     barrier(CLK_LOCAL_MEM_FENCE);
     EACH_POINT(FIRST_RADIX) HELD(FIRST_RADIX) = spread(seat.shared[PLACE(FIRST_RADIX)]);
 #else
-    const line_t from = line_of(transform, load_side, load_limit, LOADS_COLUMNS);
+    const line_t from = LOAD_LINE(transform);
     EACH_POINT(FIRST_RADIX)
     HELD(FIRST_RADIX) = load_point(from, PLACE(FIRST_RADIX), load_sign, half_roots, PASS_HOLES);
 #endif
@@ -90,13 +91,15 @@ KERNEL fft_teams(PASS_PARAMETERS, HOLES) {
       turn_points(v, seat, earlier_frequency(transform, inner, done), long_roots, fine_bits);
 
     // Transform, and for a filter, transform back.
+    seat_t next_seat = FILTERS ? seat : final_seat;
     ${stages}
-    transform = min(first + seat.slot, end - 1);
 #if FILTERS
-    filter_points(v, seat, spectrum_line(transform, store_side, LENGTH + HALVED), filter_gain,
+    filter_points(v, seat, spectrum_line(transform, load_side, LENGTH + HALVED), filter_gain,
                   -load_sign, half_roots, PASS_HOLES);
+    next_seat = final_seat;
     ${stages_back}
 #endif
+    transform = min(first + seat.slot, end - 1);
 
     // Store.
 #if TO_HALF_SPECTRUM || (STAGED && !SUMS)
@@ -105,11 +108,11 @@ KERNEL fft_teams(PASS_PARAMETERS, HOLES) {
 #if STAGED && !SUMS
     store_staged(shared, first, end, store_side, store_limit, gain, half_roots, PASS_HOLES);
 #else
-    const line_t to = line_of(transform, store_side, store_limit, STORES_COLUMNS);
+    const line_t to = STORE_LINE(transform);
     if (first + seat.slot < end) emit_points(v, totals, seat, to, gain, half_roots, PASS_HOLES);
 #endif
   } while (SUMS && (first += SLOTS) < end);
 #if SUMS
-  store_totals(totals, last_seat, shared, PASS_HOLES);
+  store_totals(totals, final_seat, shared, PASS_HOLES);
 #endif
 }

@@ -20,9 +20,9 @@ local function step_by_step(job)
   return result
 end
 
-local function check_one_launch(job)
+local function check_launches(count, job)
   local result, growth = measured(job)
-  assert.equal(1, growth.launches)
+  assert.equal(count, growth.launches)
   assert.is_true(step_by_step(job):tobytes() == result:tobytes())
 end
 
@@ -35,19 +35,34 @@ describe("a fused transform", function()
   end
 
   it("makes a power spectrogram in one launch, with the same values", function()
-    check_one_launch(function()
+    check_launches(1, function()
       return power(x)
     end)
   end)
 
   it("filters on chip, with the same values", function()
-    check_one_launch(function()
+    check_launches(1, function()
       return ca.irfft(ca.rfft(x) * response)
     end)
     local z, gains = reference.noise({ 3, 60, 20 }, "complex64"), reference.noise({ 60, 20 }, "complex64")
-    check_one_launch(function()
+    check_launches(1, function()
       return ca.fft(ca.ifft(z, { axis = 2 }) * gains, { axis = 2 })
     end)
+  end)
+
+  it("filters long transforms with one pass less, and the same values", function()
+    local z, gains = reference.noise({ 2, 4800, 9 }, "complex64"), reference.noise({ 4800, 1 }, "complex64")
+    local rows, row_gains = z[{ {}, {}, 1 }], gains:reshape(-1)
+    for _, cpu_shaped in ipairs { true, false } do
+      support.tuned(reference.small_chip(cpu_shaped), function()
+        check_launches(3, function()
+          return ca.ifft(ca.fft(rows) * row_gains)
+        end)
+        check_launches(3, function()
+          return ca.fft(ca.ifft(z, { axis = 2 }) * gains, { axis = 2 })
+        end)
+      end)
+    end
   end)
 
   it("does not filter on chip where the two transforms differ", function()

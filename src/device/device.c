@@ -48,6 +48,9 @@ static ca_profile natural_profile(const ca_device *device, inquiry *inquiry) {
       .cpu_shaped = device->class == CA_CPU,
       .group = ca_min(PREFERRED_GROUP, ca_power_of_two_up(device->largest_group + 1) / 2),
       .local_bytes = number(inquiry, CL_DEVICE_LOCAL_MEM_SIZE),
+      // Seen to work on capability 9, whose compute units have 228 KiB.
+      .large_local_bytes =
+          nvidia && number(inquiry, COMPUTE_CAPABILITY_MAJOR_NV) == 9 ? 144 << 10 : 0,
       .compute_units = ca_max(1, number(inquiry, CL_DEVICE_MAX_COMPUTE_UNITS)),
       .forward_progress = nvidia,
       .inline_ptx = nvidia,

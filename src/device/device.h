@@ -28,6 +28,7 @@ struct ca_device {
   cl_context context;
   cl_command_queue queue;
   int queued; // commands since the last wait
+  bool large_local_tried, large_local_works;
   ca_pool pool;
   ca_staging staging;
   struct ca_programs *programs;

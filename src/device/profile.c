@@ -8,17 +8,12 @@
 
 #define FIELD(name)                                                                                \
   { #name, offsetof(ca_profile, name) }
-const ca_profile_field ca_profile_fields[] = {FIELD(cpu_shaped),
-                                              FIELD(group),
-                                              FIELD(local_bytes),
-                                              FIELD(compute_units),
-                                              FIELD(forward_progress),
-                                              FIELD(inline_ptx),
-                                              FIELD(fp64),
-                                              FIELD(wide_index),
-                                              FIELD(memory),
-                                              FIELD(fuse),
-                                              {0}};
+const ca_profile_field ca_profile_fields[] = {FIELD(cpu_shaped),    FIELD(group),
+                                              FIELD(local_bytes),   FIELD(large_local_bytes),
+                                              FIELD(compute_units), FIELD(forward_progress),
+                                              FIELD(inline_ptx),    FIELD(fp64),
+                                              FIELD(wide_index),    FIELD(memory),
+                                              FIELD(fuse),          {0}};
 
 int64_t ca_profile_get(const ca_profile *profile, const ca_profile_field *field) {
   return *(const int64_t *)((const char *)profile + field->offset);
@@ -28,6 +23,7 @@ static ca_profile most_allowed(const ca_device *device) {
   ca_profile most = device->natural_profile;
   most.cpu_shaped = most.forward_progress = most.wide_index = 1;
   most.compute_units = 1024;
+  most.large_local_bytes = ca_max(most.large_local_bytes, most.local_bytes);
   return most;
 }
 

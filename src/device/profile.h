@@ -8,12 +8,13 @@ enum { CA_LEAST_MEMORY = 1 << 20 };
 
 // Every field is an integer, so that one table can name, read and set them all.
 typedef struct ca_profile {
-  int64_t cpu_shaped;       // groups of one work-item that loop over wide vectors
-  int64_t group;            // work-items in a group where an algorithm has no other need
-  int64_t local_bytes;      // local memory that a group may use
-  int64_t compute_units;    // groups that truly run at once
-  int64_t forward_progress; // a group may wait for one that started before it
-  int64_t inline_ptx;       // NVIDIA's warp instructions are available
+  int64_t cpu_shaped;        // groups of one work-item that loop over wide vectors
+  int64_t group;             // work-items in a group where an algorithm has no other need
+  int64_t local_bytes;       // local memory that a group may use
+  int64_t large_local_bytes; // the same for a group that has a compute unit to itself, or 0
+  int64_t compute_units;     // groups that truly run at once
+  int64_t forward_progress;  // a group may wait for one that started before it
+  int64_t inline_ptx;        // NVIDIA's warp instructions are available
   int64_t fp64;
   int64_t wide_index; // 64-bit indices for small arrays too
   int64_t memory;     // bytes that arrays may take in all

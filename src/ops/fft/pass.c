@@ -11,7 +11,8 @@ enum {
   CPU_GROUPS_FOR_EACH_UNIT = 16,
   LEAST_CPU_POINTS = 8192, // fewer are done before another core wakes
   SUMMING_GROUPS_FOR_EACH_UNIT = 16,
-  MOST_ADDITIONS = 256, // in a row into one total, which bounds the rounding error
+  LEAST_GPU_ADDITIONS = 4, // fewer would store much of what they add up
+  MOST_ADDITIONS = 256,    // in a row into one total, which bounds the rounding error
 };
 
 typedef struct launch {
@@ -33,6 +34,7 @@ static ca_fft_schedule cached_schedule(ca_device *device, const ca_fft_chip *chi
                      chip->group,
                      chip->point_bytes,
                      chip->local_bytes,
+                     chip->large_bytes,
                      length,
                      use.columns,
                      use.halved,
@@ -55,7 +57,7 @@ static void begin_launch(launch *launch, const ca_fft_pass *pass) {
   launch->dtype = ca_dtype_complex(ca_dtype_part(pass->input->dtype));
   ca_fft_use use = {pass->load.inner > 1 || pass->store.inner > 1, pass->halved,
                     pass->halved || pass->rader};
-  launch->schedule = cached_schedule(launch->device, &pass->chip, pass->length, use);
+  launch->schedule = cached_schedule(launch->device, &pass->chip, (int)pass->length, use);
   // A filter turns back in the registers where it stands, so its way back has the reverse order.
   // Every inverse has, so that fusing changes no value.
   if (pass->inverse && !pass->chip.cpu_shaped && !pass->rader)
@@ -99,7 +101,6 @@ static void begin_teams(launch *launch) {
   ca_kernel_fill_number(kernel, "team", schedule->team);
   ca_kernel_fill_number(kernel, "points", schedule->points);
   ca_kernel_fill_number(kernel, "pitch", schedule->pitch);
-  ca_kernel_fill_number(kernel, "skewed", schedule->skewed);
   ca_kernel_fill_number(kernel, "by_parts", schedule->by_parts);
   ca_kernel_fill_number(kernel, "staged", schedule->staged && !schedule->by_parts);
   ca_kernel_fill_number(kernel, "first_radix", radices[0]);
@@ -110,6 +111,7 @@ static void begin_teams(launch *launch) {
                         pass->store.limit <
                             full_length(pass, stored_dtype(pass)) * pass->store.inner);
   launch->source = (ca_fft_source){.stages = schedule->stages,
+                                   .banks = schedule->banks,
                                    .memory_used = launch->sums || pass->rader || schedule->staged};
   launch->source.doubles = launch->dtype == CA_COMPLEX128;
   ca_kernel_fill_with(kernel, "stages", ca_fft_write_stages, &launch->source,
@@ -132,16 +134,17 @@ static void fill_shared(launch *launch) {
   ca_kernel_fill_number(kernel, "stores_columns", pass->store.inner > 1);
 }
 
-static void add_number(launch *launch, ca_dtype dtype, double re, double im) {
+static void add_numbers(ca_kernel *kernel, const ca_fft_pass *pass, int count, double re,
+                        double im) {
+  int size = pass->chip.point_bytes / 2;
   ca_element element = {.f64 = {re, im}};
-  if (launch->dtype == CA_COMPLEX64) element = (ca_element){.f32 = {(float)re, (float)im}};
-  ca_kernel_bytes(&launch->kernel, &element, ca_dtype_size(dtype));
+  if (size == sizeof(float)) element = (ca_element){.f32 = {(float)re, (float)im}};
+  ca_kernel_bytes(kernel, &element, count * size);
 }
 
-// A gain also undoes an inverse's conjugation, and the doubling that untangling leaves.
-static void add_gain(launch *launch, double scale, bool inverse) {
-  if (launch->pass->halved && !inverse) scale /= 2;
-  add_number(launch, launch->dtype, scale, inverse ? -scale : scale);
+void ca_fft_add_gain(ca_kernel *kernel, const ca_fft_pass *pass, double scale, bool inverse) {
+  if (pass->halved && !inverse) scale /= 2;
+  add_numbers(kernel, pass, 2, scale, inverse ? -scale : scale);
 }
 
 static void add_layout(launch *launch) {
@@ -153,16 +156,16 @@ static void add_layout(launch *launch) {
   ca_kernel_index(kernel, pass->load.limit);
   ca_kernel_axis(kernel, pass->store.inner, pass->store.slab);
   ca_kernel_index(kernel, pass->store.limit);
-  ca_kernel_reach(kernel, pass->count * (pass->length + 1) * (pass->halved ? 2 : 1));
-  add_number(launch, ca_dtype_part(launch->dtype), pass->inverse ? -1 : 1, 0);
-  add_gain(launch, pass->filter_scale, pass->inverse);
-  add_gain(launch, pass->scale, pass->inverse != (pass->filter != NULL));
+  ca_kernel_reach(kernel, pass->count * (pass->length + 1) * 2);
+  add_numbers(kernel, pass, 1, pass->inverse ? -1 : 1, 0);
+  ca_fft_add_gain(kernel, pass, pass->filter_scale, pass->inverse);
+  ca_fft_add_gain(kernel, pass, pass->scale, pass->inverse != (pass->filter != NULL));
 }
 
 // Samples go two at a time where no pair is cut by the end of a row.
 static int lanes_for(const ca_fft_pass *pass, ca_dtype dtype, ca_fft_side side) {
   if (pass->chip.cpu_shaped) return CA_FFT_LANES;
-  bool pairs = side.inner == 1 && side.slab % 2 == 0 && side.limit % 2 == 0;
+  bool pairs = (side.inner == 1 || !pass->halved) && side.slab % 2 == 0 && side.limit % 2 == 0;
   return ca_dtype_kind(dtype) == CA_REAL && pairs ? 2 : 1;
 }
 
@@ -246,7 +249,9 @@ ca_status ca_fft_sum_pass(const ca_fft_pass *pass, int64_t run, ca_array *sums) 
   int64_t step = pass->chip.cpu_shaped ? CA_FFT_LANES : launch.schedule.slots;
   int64_t groups = launch.device->profile.compute_units * SUMMING_GROUPS_FOR_EACH_UNIT;
   launch.run = run;
-  launch.span = step * ca_min(ca_divide_up(pass->count, groups * step), MOST_ADDITIONS);
+  int64_t additions = ca_divide_up(pass->count, groups * step);
+  if (!pass->chip.cpu_shaped) additions = ca_max(additions, LEAST_GPU_ADDITIONS);
+  launch.span = step * ca_min(additions, MOST_ADDITIONS);
   ca_shape shape = {3, {pass->count / run, pass->store.slab, ca_divide_up(run, launch.span)}};
   CA_TRY(ca_array_new(launch.device, ca_dtype_part(launch.dtype), &shape, sums));
   ca_array by_group = ca_view_move_axis(sums, 2, 1);

@@ -2,6 +2,7 @@
 #ifndef CA_OPS_FFT_PASS_H
 #define CA_OPS_FFT_PASS_H
 
+#include "device/kernel.h"
 #include "fuse/node.h"
 #include "ops/fft/schedule.h"
 
@@ -12,10 +13,11 @@ typedef struct ca_fft_side {
 
 typedef struct ca_fft_pass {
   ca_fft_chip chip;
-  int length;    // in complex points
-  int64_t count; // of transforms
+  int64_t length; // in complex points
+  int64_t count;  // of transforms
   bool halved, inverse;
-  bool rader; // the transform has length + 1 points
+  bool tangles; // not a pass, but the step of ops/fft/tangle.h
+  bool rader;   // the transform has length + 1 points
   double scale;
   ca_fft_side load, store;
   // For a long transform: the product of the earlier passes' lengths, and the array's inner size.
@@ -28,6 +30,10 @@ typedef struct ca_fft_pass {
   const ca_sink *sink;    // or:
   const ca_array *output; // with a buffer
 } ca_fft_pass;
+
+// Adds an argument that also undoes an inverse's conjugation, and the doubling that untangling
+// leaves.
+void ca_fft_add_gain(ca_kernel *kernel, const ca_fft_pass *pass, double scale, bool inverse);
 
 ca_status ca_fft_run_pass(const ca_fft_pass *pass);
 // Takes rows through the sink, and adds them up in runs of `run`, as ca_algorithm's sum_pieces.

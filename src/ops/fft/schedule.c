@@ -1,5 +1,6 @@
 #include "ops/fft/schedule.h"
 
+#include "device/large_local.h"
 #include "ops/fft/teams.h"
 
 #include <math.h>
@@ -9,15 +10,23 @@ enum {
   MOST_GPU_PRIME_BYTES = 512, // of a butterfly, which must fit in registers
   MOST_CPU_BYTES = 2 << 20,
   LEAST_SPLIT_CPU_LENGTH = 2048, // below this, a second launch costs more than idle lanes
-  MOST_RADER_FACTOR = 31,        // larger butterflies make it slower than Bluestein's algorithm
+  LARGE_GROUP_FACTOR = 4,
+  MOST_RADER_FACTOR = 31, // larger butterflies make it slower than Bluestein's algorithm
 };
 
 static const ca_fft_use COLUMNS = {.columns = true, .shares_points = true};
 
-ca_fft_chip ca_fft_chip_of(const ca_device *device, ca_dtype complex_dtype) {
+// Only a length that may need a large group has the device try one.
+ca_fft_chip ca_fft_chip_of(ca_device *device, ca_dtype complex_dtype, int64_t length) {
   const ca_profile *profile = &device->profile;
-  return (ca_fft_chip){profile->cpu_shaped, (int)profile->group, ca_dtype_size(complex_dtype),
-                       profile->local_bytes};
+  ca_fft_chip chip = {(int)profile->cpu_shaped, (int)profile->group, ca_dtype_size(complex_dtype),
+                      .local_bytes = profile->local_bytes};
+  if (chip.cpu_shaped || profile->large_local_bytes <= chip.local_bytes ||
+      length <= ca_fft_capacity(&chip, COLUMNS))
+    return chip;
+  chip.large_group = (int)ca_min(LARGE_GROUP_FACTOR * profile->group, device->largest_group);
+  chip.large_bytes = ca_large_local_bytes(device);
+  return chip;
 }
 
 int ca_fft_capacity(const ca_fft_chip *chip, ca_fft_use use) {
@@ -27,9 +36,15 @@ int ca_fft_capacity(const ca_fft_chip *chip, ca_fft_use use) {
   return (int)((points - 2 * CA_FFT_LANES - 4) * 32 / 65);
 }
 
+static int usual_capacity(const ca_fft_chip *chip) {
+  ca_fft_chip usual = *chip;
+  usual.large_bytes = 0;
+  return ca_fft_capacity(&usual, COLUMNS);
+}
+
 int ca_fft_most_prime(const ca_fft_chip *chip) {
   int most = chip->cpu_shaped ? MOST_CPU_PRIME : MOST_GPU_PRIME_BYTES / chip->point_bytes;
-  return (int)ca_min(most, ca_fft_capacity(chip, COLUMNS));
+  return (int)ca_min(most, usual_capacity(chip));
 }
 
 static bool is_smooth(int64_t length, int64_t most_prime) {
@@ -91,9 +106,11 @@ static bool split_evenly(int64_t length, int count, int most, int *lengths) {
   return false;
 }
 
+// A pass by large groups takes half as long again, so they serve only to make two passes of three.
 int ca_fft_split(const ca_fft_chip *chip, int64_t length, int lengths[CA_FFT_MOST_PASSES]) {
-  int count = 2;
-  while (!split_evenly(length, count, ca_fft_capacity(chip, COLUMNS), lengths)) count++;
+  if (split_evenly(length, 2, ca_fft_capacity(chip, COLUMNS), lengths)) return 2;
+  int count = 3;
+  while (!split_evenly(length, count, usual_capacity(chip), lengths)) count++;
   return count;
 }
 
@@ -108,6 +125,21 @@ ca_fft_stages ca_fft_reversed(const ca_fft_stages *stages) {
   for (int s = 0, count = ca_fft_stage_count(stages); s < count; s++)
     reversed.radices[s] = stages->radices[count - 1 - s];
   return reversed;
+}
+
+// Neighbouring work-items write runs of `step` cells, `span` apart, and read cells side by side.
+ca_fft_skew ca_fft_skew_for(const ca_fft_stages *stages, int stage, int banks) {
+  int step = 1, reach = 1;
+  for (int s = 0; s < ca_fft_stage_count(stages); s++) {
+    if (s < stage - 1) step *= stages->radices[s];
+    if (s != stage) reach *= stages->radices[s];
+  }
+  int span = step * stages->radices[stage - 1];
+  if (step > 1) return (ca_fft_skew){span, (step - span) & (banks - 1)};
+  // A gap that falls between whole rows of banks costs the reads nothing. Any other doubles them.
+  int clashes = (int)ca_min(span & -span, banks), period = span * (banks / clashes);
+  if (clashes > 1 && reach % period == 0) return (ca_fft_skew){period, 1};
+  return (ca_fft_skew){span, clashes > (reach == span ? 1 : 2)};
 }
 
 // Eights while they leave no lone two, then fours, then primes.

@@ -8,14 +8,14 @@ enum {
   CA_FFT_LANES = 16,
   CA_FFT_MOST_STAGES = 16,
   CA_FFT_MOST_PASSES = 40,
-  CA_FFT_MOST_TEAM_POINTS = 8192,
+  CA_FFT_MOST_TEAM_POINTS = 16384,
 };
 
 // What a transform is planned for. A node keeps this, as the profile may change before it runs.
 typedef struct ca_fft_chip {
-  bool cpu_shaped;
-  int group, point_bytes;
-  int64_t local_bytes;
+  int cpu_shaped, group, point_bytes;
+  int large_group; // with large_bytes, a GPU's group that has a compute unit to itself; or 0
+  int64_t local_bytes, large_bytes;
 } ca_fft_chip;
 
 // What a pass does besides its stages.
@@ -24,7 +24,7 @@ typedef struct ca_fft_use {
   bool shares_points; // all of them lie in local memory at once
 } ca_fft_use;
 
-ca_fft_chip ca_fft_chip_of(const ca_device *device, ca_dtype complex_dtype);
+ca_fft_chip ca_fft_chip_of(ca_device *device, ca_dtype complex_dtype, int64_t length);
 // The most points of a transform that stays on chip.
 int ca_fft_capacity(const ca_fft_chip *chip, ca_fft_use use);
 // The largest prime that has a butterfly.
@@ -51,14 +51,22 @@ ca_fft_stages ca_fft_reversed(const ca_fft_stages *stages);
 // A stage's twiddles, and then the roots of its radix. `span` is the product of earlier radices.
 static inline int ca_fft_stage_entries(int radix, int span) { return (radix - 1) * span + radix; }
 
+// Local memory has `gap` unused cells after every `period`, while points are traded.
+typedef struct ca_fft_skew {
+  int period, gap;
+} ca_fft_skew;
+
+// For the trade before a stage other than the first.
+ca_fft_skew ca_fft_skew_for(const ca_fft_stages *stages, int stage, int banks);
+
 typedef struct ca_fft_schedule {
   ca_fft_stages stages;
   // The rest is for GPUs.
   int team, slots;   // work-items for each transform, and transforms in a group
   int points, pitch; // in each work-item's registers, and in each team's local memory
-  bool skewed;
-  bool by_parts; // local memory holds the real parts, and then the imaginary ones
-  bool staged;   // rows are loaded and stored by the whole group, through local memory
+  int banks;         // how many cells of local memory a team can reach at once, or 1 for no gaps
+  bool by_parts;     // local memory holds the real parts, and then the imaginary ones
+  bool staged;       // rows are loaded and stored by the whole group, through local memory
 } ca_fft_schedule;
 
 ca_fft_schedule ca_fft_schedule_for(const ca_fft_chip *chip, int length, ca_fft_use use);

@@ -58,13 +58,16 @@ void ca_fft_write_butterflies(const void *recipe, ca_text *text) {
 }
 
 // Returns where the stages' twiddles end. Without a text, that is all it does.
-static int write_stages(const ca_fft_stages *stages, int table, bool memory_used, ca_text *text) {
+static int write_stages(const ca_fft_stages *stages, int banks, int table, bool memory_used,
+                        ca_text *text) {
   const uint8_t *radices = stages->radices;
   for (int s = 0, span = 1; s < ca_fft_stage_count(stages); span *= radices[s++]) {
     if (text && s == 0) ca_text_printf(text, "FIRST_STAGE(%d)\n", radices[0]);
-    if (text && s > 0)
-      ca_text_printf(text, "NEXT_STAGE(%d, %d, %d, %d, %d, %d)\n", radices[0], radices[s - 1],
-                     radices[s], span, table, memory_used || s > 1);
+    if (text && s > 0) {
+      ca_fft_skew skew = ca_fft_skew_for(stages, s, banks);
+      ca_text_printf(text, "NEXT_STAGE(%d, %d, %d, %d, %d, %d, %d)\n", skew.period, skew.gap,
+                     radices[s - 1], radices[s], span, table, memory_used || s > 1);
+    }
     table += ca_fft_stage_entries(radices[s], span);
   }
   return table;
@@ -72,11 +75,11 @@ static int write_stages(const ca_fft_stages *stages, int table, bool memory_used
 
 void ca_fft_write_stages(const void *recipe, ca_text *text) {
   const ca_fft_source *source = recipe;
-  write_stages(&source->stages, 0, source->memory_used, text);
+  write_stages(&source->stages, source->banks, 0, source->memory_used, text);
 }
 
 void ca_fft_write_stages_back(const void *recipe, ca_text *text) {
   const ca_fft_source *source = recipe;
   ca_fft_stages back = ca_fft_reversed(&source->stages);
-  write_stages(&back, write_stages(&source->stages, 0, false, NULL), true, text);
+  write_stages(&back, source->banks, write_stages(&source->stages, 1, 0, false, NULL), true, text);
 }

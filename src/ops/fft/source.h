@@ -8,6 +8,7 @@
 // The recipe of all three writers.
 typedef struct ca_fft_source {
   ca_fft_stages stages;
+  uint8_t banks;
   bool doubles;
   bool memory_used; // before the first stage, so that a barrier must come first
 } ca_fft_source;

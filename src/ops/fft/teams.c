@@ -9,6 +9,8 @@ enum {
   SECTOR_BYTES = 32,
   LINE_BYTES = 128, // also the width of local memory's banks
   WANTED_GROUP = 64,
+  WARP = 32,
+  LARGE_HELD_BYTES = 128 << 10, // half of a compute unit's registers
 };
 
 // Columns go side by side, so that a group uses all of each sector that it touches.
@@ -26,8 +28,22 @@ static int capacity_of(const ca_fft_chip *chip, int slots, bool by_parts) {
   return (int)ca_min((shared_points(chip) / slots - 2) * (by_parts ? 2 : 1), held);
 }
 
-int ca_fft_team_capacity(const ca_fft_chip *chip, ca_fft_use use) {
+static int usual_capacity(const ca_fft_chip *chip, ca_fft_use use) {
   return capacity_of(chip, least_slots(chip, use.columns), !use.shares_points);
+}
+
+static ca_fft_chip enlarged(const ca_fft_chip *chip) {
+  return (ca_fft_chip){false, chip->large_group, chip->point_bytes,
+                       .local_bytes = chip->large_bytes};
+}
+
+int ca_fft_team_capacity(const ca_fft_chip *chip, ca_fft_use use) {
+  if (!chip->large_bytes) return usual_capacity(chip, use);
+  ca_fft_chip large = enlarged(chip);
+  int slots = least_slots(chip, use.columns);
+  return (int)ca_max(
+      usual_capacity(chip, use),
+      ca_min(capacity_of(&large, slots, false), LARGE_HELD_BYTES / chip->point_bytes / slots));
 }
 
 typedef struct search {
@@ -92,23 +108,32 @@ static void try_radices(search *search, int rest, int count, int most_radix) {
   }
 }
 
-static int skew_of(int length, int radix) {
-  return radix % 2 == 0 && radix > 2 ? length / radix : 0;
+// The most cells that the gaps of any trade take, in either direction.
+static int gap_cells(const ca_fft_schedule *schedule, int length) {
+  const ca_fft_stages ways[] = {schedule->stages, ca_fft_reversed(&schedule->stages)};
+  int most = 0;
+  for (const ca_fft_stages *way = ways; way < ways + CA_COUNT(ways); way++)
+    for (int stage = 1; stage < ca_fft_stage_count(way); stage++) {
+      ca_fft_skew skew = ca_fft_skew_for(way, stage, schedule->banks);
+      most = (int)ca_max(most, (int64_t)length / skew.period * skew.gap);
+    }
+  return most;
 }
 
 // Gives a team its share of local memory, with gaps against bank conflicts if they fit.
 static void lay_out_team(ca_fft_schedule *schedule, const search *search) {
-  const uint8_t *radices = schedule->stages.radices;
   int slots = least_slots(search->chip, search->use.columns), length = search->length;
-  int skew = (int)ca_max(skew_of(length, radices[0]),
-                         skew_of(length, radices[ca_fft_stage_count(&schedule->stages) - 1]));
   schedule->by_parts = length > capacity_of(search->chip, slots, false);
   int parts = schedule->by_parts ? 2 : 1;
-  schedule->skewed = ((length + skew) / parts + 1) * slots <= shared_points(search->chip);
-  schedule->pitch = (length + (schedule->skewed ? skew : 0)) / parts + 1;
+  schedule->banks = LINE_BYTES / search->chip->point_bytes * parts;
+  if (search->use.columns)
+    schedule->banks /= (int)ca_min(search->chip->group / search->most_team, schedule->banks);
+  if (((length + gap_cells(schedule, length)) / parts + 1) * slots > shared_points(search->chip))
+    schedule->banks = 1;
+  schedule->pitch = (length + gap_cells(schedule, length)) / parts + 1;
 }
 
-static double busy_share(int group) { return group / (double)ca_round_up(group, 32); }
+static double busy_share(int group) { return group / (double)ca_round_up(group, WARP); }
 
 static int count_slots(const ca_fft_schedule *schedule, const search *search) {
   const ca_fft_chip *chip = search->chip;
@@ -133,7 +158,17 @@ static void stagger_teams(ca_fft_schedule *schedule, const search *search) {
     schedule->pitch = pitch;
 }
 
-ca_fft_schedule ca_fft_team_schedule(const ca_fft_chip *chip, int length, ca_fft_use use) {
+// A team of whole warps that holds little does as well with half as many, and trades less across
+// them.
+static void halve_light_team(ca_fft_schedule *schedule, const search *search) {
+  if (schedule->team % (2 * WARP) != 0 ||
+      2 * schedule->points * search->chip->point_bytes > EASY_HELD_BYTES)
+    return;
+  schedule->team /= 2;
+  schedule->points *= 2;
+}
+
+static ca_fft_schedule best_schedule(const ca_fft_chip *chip, int length, ca_fft_use use) {
   int slots = least_slots(chip, use.columns);
   while (use.columns && slots * chip->point_bytes < LINE_BYTES &&
          length <= capacity_of(chip, 2 * slots, false))
@@ -143,8 +178,21 @@ ca_fft_schedule ca_fft_team_schedule(const ca_fft_chip *chip, int length, ca_fft
     search.best = (ca_fft_schedule){.stages = {{1}}, .team = 1, .points = 1};
   else
     try_radices(&search, length, 0, (int)ca_max(ca_fft_most_prime(chip), MOST_COMPOSITE_RADIX));
+  if (!use.columns) halve_light_team(&search.best, &search);
   lay_out_team(&search.best, &search);
   search.best.slots = count_slots(&search.best, &search);
   stagger_teams(&search.best, &search);
   return search.best;
+}
+
+ca_fft_schedule ca_fft_team_schedule(const ca_fft_chip *chip, int length, ca_fft_use use) {
+  if (length <= usual_capacity(chip, use)) return best_schedule(chip, length, use);
+  ca_fft_chip large = enlarged(chip);
+  // A row that nearly fills the chip saves a stage with fewer work-items, which have more
+  // registers.
+  ca_fft_chip leaner = large;
+  leaner.group /= 2;
+  bool nearly_full = !use.columns && length > ca_fft_team_capacity(chip, use) * 3 / 4;
+  if (nearly_full && length <= capacity_of(&leaner, 1, false)) large = leaner;
+  return best_schedule(&large, length, use);
 }

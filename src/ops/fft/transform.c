@@ -1,7 +1,9 @@
 #include "ops/fft/transform.h"
 
 #include "fuse/evaluate.h"
-#include "ops/fft/pass.h"
+#include "ops/fft/tangle.h"
+
+#include <string.h>
 
 typedef struct transform {
   ca_fft fft;
@@ -13,7 +15,8 @@ typedef struct transform {
 static const ca_algorithm algorithm;
 
 static transform describe(const ca_fft *fft, const ca_array *array) {
-  transform described = {*fft, ca_fft_chip_of(ca_array_device(array), ca_fft_dtype(array)),
+  transform described = {*fft,
+                         ca_fft_chip_of(ca_array_device(array), ca_fft_dtype(array), fft->length),
                          .input = ca_shape_split(&array->shape, fft->axis, fft->axis)};
   described.rader =
       !fft->real && ca_fft_suits_rader(&described.chip, fft->length, described.input.inner > 1);
@@ -33,9 +36,17 @@ static bool is_one_pass(const transform *transform) {
   return fits_on_chip(transform, transform->fft.real);
 }
 
+// Several passes take the samples of rows two at a time, so no end may cut a pair.
+static bool can_be_halved(const transform *transform) {
+  const ca_fft *fft = &transform->fft;
+  if (fft->length % 2 == 1 || is_one_pass(transform)) return fft->length % 2 == 0;
+  int64_t samples = fft->inverse ? ca_fft_result_length(fft) : transform->input.length;
+  return transform->input.inner == 1 && samples % 2 == 0 && points_of(fft) >= CA_FFT_LEAST_TANGLED;
+}
+
 bool ca_fft_has_node(const ca_fft *fft, const ca_array *array) {
   transform transform = describe(fft, array);
-  if (fft->real && (fft->length % 2 == 1 || !is_one_pass(&transform))) return false;
+  if (fft->real && !can_be_halved(&transform)) return false;
   return transform.rader || ca_fft_has_butterflies(&transform.chip, points_of(fft));
 }
 
@@ -47,7 +58,7 @@ static ca_fft_pass whole_pass(const ca_node *node, const ca_sink *sink) {
   int64_t stored = ca_fft_result_length(fft) * inner;
   return (ca_fft_pass){
       .chip = transform->chip,
-      .length = (int)ca_min(points_of(fft), INT32_MAX) - transform->rader,
+      .length = points_of(fft) - transform->rader,
       .rader = transform->rader,
       .count = transform->input.outer * inner,
       .halved = fft->real,
@@ -72,24 +83,8 @@ static bool turns_back(const transform *there, const transform *back) {
   return there->fft.length == back->fft.length && there->fft.real == back->fft.real &&
          there->fft.inverse != back->fft.inverse && !(there->fft.real && there->fft.inverse) &&
          keeps_all(&there->fft) && back->input.length == ca_fft_result_length(&there->fft) &&
-         there->input.inner == back->input.inner && is_one_pass(there) && !there->rader &&
-         !back->rader && there->chip.point_bytes == back->chip.point_bytes;
-}
-
-static ca_status run_on_chip(const ca_node *node, const ca_sink *sink) {
-  ca_fft_pass pass = whole_pass(node, sink);
-  ca_sink filter;
-  CA_TRY(ca_find_source(pass.input, &filter));
-  if (filter.source && filter.source->algorithm == &algorithm &&
-      turns_back(filter.source->recipe, node->recipe)) {
-    ca_fft_pass there = whole_pass(filter.source, NULL);
-    pass.input = there.input;
-    pass.load = there.load;
-    pass.inverse = there.inverse;
-    pass.filter = &filter;
-    pass.filter_scale = there.scale;
-  }
-  return ca_fft_run_pass(&pass);
+         there->input.inner == back->input.inner && (is_one_pass(there) || !there->fft.real) &&
+         memcmp(&there->chip, &back->chip, sizeof back->chip) == 0 && !there->rader && !back->rader;
 }
 
 // Passes take turns between the result's own buffer, if that is large enough, and one other.
@@ -105,7 +100,7 @@ static ca_status scratch_for(ca_storage *result, int64_t size, int passes_left, 
 // The buffer of the sink's root, as points. It is borrowed, so its references never reach 0.
 static ca_storage borrow_result(const ca_sink *sink) {
   const ca_storage *root = &sink->root->storage;
-  ca_dtype dtype = sink->source->storage.dtype;
+  ca_dtype dtype = ca_dtype_complex(ca_dtype_part(sink->source->storage.dtype));
   return (ca_storage){root->device, root->buffer, dtype,
                       .size = ca_storage_bytes(root) / ca_dtype_size(dtype), .references = 1};
 }
@@ -117,42 +112,93 @@ static ca_status evaluate_if_algorithm(const ca_array *array) {
   return below.source ? ca_evaluate(array) : CA_OK;
 }
 
-// Stockham's algorithm, with passes as its stages.
-static ca_status run_in_passes(const ca_node *node, const ca_sink *sink) {
-  const transform *transform = node->recipe;
-  const ca_fft_pass whole = whole_pass(node, sink);
-  int lengths[CA_FFT_MOST_PASSES];
-  int count = ca_fft_split(&whole.chip, transform->fft.length, lengths);
-  int64_t slab = transform->fft.length * whole.inner, size = transform->input.outer * slab;
-  CA_TRY(evaluate_if_algorithm(whole.input));
+// Stockham's algorithm, with passes as its stages. An inverse has them in the reverse order, so
+// that it starts on the points with which a forward transform ends. Returns how many there are.
+static int cut_into_passes(const ca_fft_pass whole, ca_fft_pass *passes) {
+  int lengths[CA_FFT_MOST_PASSES], count = ca_fft_split(&whole.chip, whole.length, lengths);
+  int64_t slab = whole.length * whole.inner, done = 1;
+  for (int p = 0; p < count; done *= passes[p++].length) {
+    ca_fft_pass *pass = &passes[p];
+    *pass = whole;
+    pass->length = lengths[whole.inverse ? count - 1 - p : p];
+    pass->count = whole.count * whole.length / pass->length;
+    pass->done = done;
+    pass->load.inner = slab / pass->length;
+    pass->store.inner = done * whole.inner;
+    if (p > 0) pass->load.slab = pass->load.limit = slab;
+    if (p == count - 1) continue;
+    pass->store.slab = pass->store.limit = pass->store.inner * pass->length;
+    pass->scale = 1;
+    pass->sink = NULL;
+  }
+  return count;
+}
+
+// A long real transform is a complex one of half the length, with a step that tangles before it or
+// untangles after it.
+static int cut_halved(const ca_fft_pass whole, ca_fft_pass *passes) {
+  ca_fft_pass points = whole, tangling = whole;
+  points.halved = false;
+  tangling.tangles = true;
+  ca_fft_pass *first = whole.inverse ? &tangling : &points,
+              *second = whole.inverse ? &points : &tangling;
+  first->store = second->load = (ca_fft_side){1, whole.length, whole.length};
+  first->scale = 1;
+  first->sink = NULL;
+  int count = cut_into_passes(points, passes + whole.inverse);
+  passes[whole.inverse ? 0 : count] = tangling;
+  return count + 1;
+}
+
+static int list_passes(const ca_node *node, const ca_sink *sink, ca_fft_pass *passes) {
+  *passes = whole_pass(node, sink);
+  if (is_one_pass(node->recipe)) return 1;
+  return (passes->halved ? cut_halved : cut_into_passes)(*passes, passes);
+}
+
+// The last pass there and the first one back become one, with the filter between them.
+static int list_filter_passes(const ca_node *back, const ca_sink *filter, const ca_sink *sink,
+                              ca_fft_pass *passes) {
+  int last = list_passes(filter->source, NULL, passes) - 1;
+  ca_fft_pass turn = passes[last];
+  int count = last + list_passes(back, sink, passes + last);
+  turn.filter = filter;
+  turn.filter_scale = turn.scale;
+  turn.scale = passes[last].scale;
+  turn.store = passes[last].store;
+  turn.sink = passes[last].sink;
+  passes[last] = turn;
+  return count;
+}
+
+static ca_status run_pass(const ca_fft_pass *pass) {
+  return (pass->tangles ? ca_fft_run_tangle : ca_fft_run_pass)(pass);
+}
+
+static ca_status run_passes(ca_fft_pass *passes, int count, const ca_sink *sink) {
+  if (count > 1) CA_TRY(evaluate_if_algorithm(passes->input));
   ca_storage result = borrow_result(sink);
   CA_SCOPED_ARRAY(input);
-  ca_array_share(whole.input, &input);
-  for (int64_t p = 0, done = 1; p < count; done *= lengths[p++]) {
+  for (; count > 1; count--, passes++) {
     CA_SCOPED_ARRAY(output);
-    ca_fft_pass pass = whole;
-    pass.length = lengths[p];
-    pass.count = size / pass.length;
-    pass.done = done;
-    pass.input = &input;
-    pass.load.inner = slab / pass.length;
-    pass.store.inner = done * whole.inner;
-    if (p > 0) pass.load.slab = pass.load.limit = slab;
-    if (p < count - 1) {
-      CA_TRY(scratch_for(&result, size, count - 1 - (int)p, &output));
-      pass.store.slab = pass.store.limit = pass.store.inner * pass.length;
-      pass.scale = 1;
-      pass.sink = NULL;
-      pass.output = &output;
-    }
-    CA_TRY(ca_fft_run_pass(&pass));
-    if (output.storage) ca_array_share(&output, &input);
+    CA_TRY(scratch_for(&result, passes->count * passes->length, count - 1, &output));
+    passes->output = &output;
+    CA_TRY(run_pass(passes));
+    ca_array_share(&output, &input);
+    passes[1].input = &input;
   }
-  return CA_OK;
+  return run_pass(passes);
 }
 
 static ca_status run(const ca_node *node, const ca_sink *sink) {
-  return is_one_pass(node->recipe) ? run_on_chip(node, sink) : run_in_passes(node, sink);
+  ca_fft_pass passes[2 * CA_FFT_MOST_PASSES];
+  ca_sink filter;
+  CA_TRY(ca_find_source(ca_node_input(node, 0), &filter));
+  bool filters = filter.source && filter.source->algorithm == &algorithm &&
+                 turns_back(filter.source->recipe, node->recipe);
+  int count =
+      filters ? list_filter_passes(node, &filter, sink, passes) : list_passes(node, sink, passes);
+  return run_passes(passes, count, sink);
 }
 
 static ca_status sum_pieces(const ca_sink *sink, ca_split split, ca_array *sums) {
