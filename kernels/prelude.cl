@@ -70,14 +70,8 @@ typedef uint index_t;
 typedef uint4 axis_t;
 #endif
 
-// PoCL 7 puts barriers into loops that all work-items run alike, and then miscounts some of them.
-#if GROUP == 1 && POCL && __clang_major__ > 15
-#define GROUP_ID ((index_t)get_global_id(0))
-#define LOCAL_ID ((uint)get_local_id(0))
-#else
 #define GROUP_ID ((index_t)get_group_id(0))
 #define LOCAL_ID (GROUP == 1 ? 0u : (uint)get_local_id(0))
-#endif
 
 INLINE index_t axis_length(axis_t axis) { return axis.x; }
 INLINE index_t axis_stride(axis_t axis) { return axis.w; }

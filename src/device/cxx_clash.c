@@ -1,25 +1,29 @@
 #include "device/cxx_clash.h"
 
-#include "device/runtime.h"
-
 #include <dlfcn.h>
-#include <stdio.h>
-#include <string.h>
 
-// std::num_put<char>::id is one for the whole process, and std::cout belongs to each library.
-#define FACET "_ZNSt7num_putIcSt19ostreambuf_iteratorIcSt11char_traitsIcEEE2idE"
-#define OWN "_ZSt4cout"
+// std::num_put<char>, as the linker spells it.
+#define NUM_PUT "St7num_putIcSt19ostreambuf_iteratorIcSt11char_traitsIcEEE"
 
-void ca_explain_cxx_clash(ca_runtime *runtime) {
+// Whether the classic locale's facet for numbers has that class's type information.
+static bool prints_numbers(void *library) {
+  const void *(*classic)(void) = dlsym(library, "_ZNSt6locale7classicEv");
+  bool (*has_facet)(const void *) = dlsym(library, "_ZSt9has_facetI" NUM_PUT "EbRKSt6locale");
+  void ***(*use_facet)(const void *) = dlsym(library, "_ZSt9use_facetI" NUM_PUT "ERKT_RKSt6locale");
+  void **virtual_table = dlsym(library, "_ZTV" NUM_PUT);
+  if (!classic || !has_facet || !use_facet || !virtual_table) return true;
+  return has_facet(classic()) && (*use_facet(classic()))[-1] == virtual_table[1];
+}
+
+ca_status ca_check_cxx_library(ca_runtime *runtime, const char *victim) {
   void *library = dlopen("libstdc++.so.6", RTLD_LAZY | RTLD_NOLOAD);
-  if (!library) return;
-  Dl_info facet, own;
-  size_t length = strlen(runtime->message);
-  if (dladdr(dlsym(library, FACET), &facet) && dladdr(dlsym(library, OWN), &own) &&
-      facet.dli_fbase != own.dli_fbase)
-    snprintf(runtime->message + length, sizeof runtime->message - length,
-             "\n%s holds a C++ library of its own, which may have broken the compiler's: load "
-             "clarray before it, or link it with -Wl,--exclude-libs,ALL",
-             facet.dli_fname);
+  if (!library) return CA_OK;
+  Dl_info owner;
+  bool clashes = dladdr(dlsym(library, "_ZN" NUM_PUT "2idE"), &owner) && !prints_numbers(library);
   dlclose(library);
+  if (!clashes) return CA_OK;
+  return CA_FAIL(runtime, CA_DEVICE_FAILED,
+                 "%s holds a C++ library of its own, which breaks %s: load clarray before it, or "
+                 "link it with -Wl,--exclude-libs,ALL",
+                 owner.dli_fname, victim);
 }

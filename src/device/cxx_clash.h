@@ -1,12 +1,11 @@
-// A plug-in that was linked with -static-libstdc++ and loaded first lends its locale facets to the
-// shared C++ library. Streams then print no numbers, which breaks clFFT and some drivers'
-// compilers.
+// A plug-in that was linked with -static-libstdc++ and loaded first gives the shared C++ library
+// the wrong locale facets. Printing a number to a stream then prints nothing, or crashes.
 #ifndef CA_DEVICE_CXX_CLASH_H
 #define CA_DEVICE_CXX_CLASH_H
 
 #include "device/status.h"
 
-// Adds the plug-in's name and the cure to the runtime's message, if the process is in that state.
-void ca_explain_cxx_clash(ca_runtime *runtime);
+// Fails in that state, with the plug-in's name. `victim` is what is about to use such streams.
+ca_status ca_check_cxx_library(ca_runtime *runtime, const char *victim);
 
 #endif

@@ -7,6 +7,7 @@
 #include "device/program.h"
 #include "device/runtime.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,10 +97,21 @@ static ca_status apply_environment(ca_device *device) {
   return CA_FAIL(device->runtime, CA_BAD_INPUT, "CLARRAY_TUNE: %s", reason.text);
 }
 
+static void stop_recomputing(void) { setenv("POCL_PREGION_VALUE_REMAT", "0", false); }
+
+// PoCL 7 recomputes values from inputs that have changed since, so that loops hang or miscount. No
+// build option stops that, and no kernel with a loop is safe from it.
+static void work_around_driver(const ca_device *device) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (strstr(device->platform_name, "Portable Computing") && strtol(device->driver, NULL, 10) >= 7)
+    pthread_once(&once, stop_recomputing);
+}
+
 ca_status ca_device_open(ca_device *device) {
   CA_TRY(ca_check_not_forked(device->runtime));
   if (device->queue) return CA_OK;
   CA_TRY(apply_environment(device));
+  work_around_driver(device);
   CA_HOLD_INTERRUPTS;
   cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                         (cl_context_properties)device->platform, 0};
@@ -113,6 +125,7 @@ ca_status ca_device_open(ca_device *device) {
 
 ca_status ca_device_adopt(ca_device *device, cl_context context, cl_command_queue queue) {
   CA_TRY(apply_environment(device));
+  work_around_driver(device);
   clRetainContext(device->context = context);
   clRetainCommandQueue(device->queue = queue);
   return CA_OK;

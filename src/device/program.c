@@ -7,6 +7,7 @@
 #include "device/runtime.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // The table is emptied when half full, which bounds memory; the disk cache refills it cheaply.
 enum { SLOTS = 2048, BUILDS_BETWEEN_PRUNES = 64 };
@@ -101,7 +102,6 @@ static ca_status report_log(const ca_device *device, cl_program program, const c
   ca_source_explain_log(source, log, &errors);
   ca_set_message(device->runtime, "%s could not build a kernel:\n%s", device->name,
                  ca_text_message(&errors));
-  ca_explain_cxx_clash(device->runtime);
   ca_text_free(&errors);
   free(log);
   return CA_DEVICE_FAILED;
@@ -118,6 +118,9 @@ static ca_status validate(ca_runtime *runtime, const ca_source *source) {
 static ca_status compile(ca_device *device, const ca_source *source, ca_hash key,
                          cl_kernel *kernel) {
   CA_TRY(validate(device->runtime, source));
+  // A clash of C++ libraries crashes PoCL's and Mesa's compilers, and spares these two.
+  if (!strstr(device->platform_name, "NVIDIA") && !strstr(device->platform_name, "Intel"))
+    CA_TRY(ca_check_cxx_library(device->runtime, "the driver's compiler"));
   const char *text = ca_text_string(&source->text);
   cl_int code;
   cl_program program = clCreateProgramWithSource(device->context, 1, &text, NULL, &code);

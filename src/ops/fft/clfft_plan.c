@@ -53,11 +53,9 @@ static void leave(locale_t previous) {
 static ca_status check(const ca_device *device, clfftStatus code, const char *action) {
   if (code == CLFFT_SUCCESS) return CA_OK;
   bool full = code == CLFFT_MEM_OBJECT_ALLOCATION_FAILURE || code == CLFFT_OUT_OF_HOST_MEMORY;
-  ca_set_message(device->runtime,
+  return CA_FAIL(device->runtime, full ? CA_NO_MEMORY : CA_DEVICE_FAILED,
                  "clFFT could not %s on %s (status %d): leave the option 'engine' out", action,
                  device->name, (int)code);
-  ca_explain_cxx_clash(device->runtime);
-  return full ? CA_NO_MEMORY : CA_DEVICE_FAILED;
 }
 
 static clfftStatus bake(ca_clfft_plan *plan, const ca_fft *fft, bool doubles, int64_t rows) {
@@ -79,6 +77,7 @@ static clfftStatus bake(ca_clfft_plan *plan, const ca_fft *fft, bool doubles, in
 
 ca_status ca_clfft_plan_new(ca_device *device, const ca_fft *fft, bool doubles, int64_t rows,
                             ca_clfft_plan **plan) {
+  CA_TRY(ca_check_cxx_library(device->runtime, "clFFT"));
   ca_clfft_plan made = {device, .direction = fft->inverse ? CLFFT_BACKWARD : CLFFT_FORWARD};
   locale_t previous = enter();
   if (!previous) return check(device, CLFFT_INVALID_OPERATION, "start");
