@@ -6,11 +6,32 @@
 #define ANY(comparison) any(comparison)
 #endif
 
+#if POCL && HAS_FP64
+#include "element/pocl_math.cl"
+#else
+INLINE T FN(expm1)(T a) { return expm1(a); }
+INLINE T FN(sinh)(T a) { return sinh(a); }
+INLINE T FN(cosh)(T a) { return cosh(a); }
+INLINE T FN(log2)(T a) { return log2(a); }
+
+// A driver's pow may miss by an ulp, which shows in 3 ^ 3.
+INLINE T FN(power)(T a, T b) {
+  T result = pow(a, b);
+  return (rint(a) == a) & (rint(b) == b) & (b >= (T)(0)) ? rint(result) : result;
+}
+#endif
+
+#if POCL && HAS_FP64 && BITS == 32
+#define OF_SMALL_ANGLE(f, own, a) FN(own)(a)
+#else
+#define OF_SMALL_ANGLE(f, own, a) f(a)
+#endif
+
 // In PoCL, one large angle in a vector spoils the small ones.
-#if POCL && LANES > 1
+#if POCL
 #define OF_ANGLE(f, a)                                                                             \
   MASK large = !(fabs(a) < (T)(BITS == 32 ? 0x1p23f : 0x1p30f));                                   \
-  T small = large ? (T)(0) : a, result = f(small);                                                 \
+  T small = large ? (T)(0) : a, result = OF_SMALL_ANGLE(f, small_##f, small);                      \
   if (ANY(large)) result = large ? f(a) : result;                                                  \
   return result
 #else
@@ -21,35 +42,20 @@ INLINE T FN(sin)(T a) { OF_ANGLE(sin, a); }
 INLINE T FN(cos)(T a) { OF_ANGLE(cos, a); }
 INLINE T FN(tan)(T a) { OF_ANGLE(tan, a); }
 INLINE T FN(exp)(T a) { return exp(a); }
-INLINE T FN(expm1)(T a) { return expm1(a); }
 INLINE T FN(log)(T a) { return log(a); }
 INLINE T FN(log1p)(T a) { return log1p(a); }
-INLINE T FN(log2)(T a) { return log2(a); }
 INLINE T FN(log10)(T a) { return log10(a); }
 INLINE T FN(asin)(T a) { return asin(a); }
 INLINE T FN(acos)(T a) { return acos(a); }
 INLINE T FN(atan)(T a) { return atan(a); }
-INLINE T FN(sinh)(T a) { return sinh(a); }
-INLINE T FN(cosh)(T a) { return cosh(a); }
 INLINE T FN(tanh)(T a) { return tanh(a); }
 INLINE T FN(asinh)(T a) { return asinh(a); }
 INLINE T FN(erf)(T a) { return erf(a); }
 INLINE T FN(atan2)(T a, T b) { return atan2(a, b); }
 INLINE T FN(angle)(T a) { return FN(atan2)((T)(0), a); }
 
-// A driver's pow may miss by an ulp, which shows in 3 ^ 3.
-INLINE T FN(power)(T a, T b) {
-#if POCL && BITS == 64 && LANES == 16
-  // PoCL's pow of eight doubles gives garbage with AVX-512.
-  T result = (T)(pow(a.lo.lo, b.lo.lo), pow(a.lo.hi, b.lo.hi), pow(a.hi.lo, b.hi.lo),
-                 pow(a.hi.hi, b.hi.hi));
-#elif POCL && BITS == 64 && LANES == 8
-  T result = (T)(pow(a.lo, b.lo), pow(a.hi, b.hi));
-#else
-  T result = pow(a, b);
-#endif
-  return (rint(a) == a) & (rint(b) == b) & (b >= (T)(0)) ? rint(result) : result;
-}
+// a ^ 0.5, which is not the square root at -0 and -infinity.
+INLINE T FN(half_power)(T a) { return a == (T)(-INFINITY) ? (T)(INFINITY) : sqrt(a + (T)(0)); }
 
 // What is left of `size` after whole multiples of `unit`, exactly, if fewer than 2^22 fit.
 INLINE T FN(left_over)(T size, T unit) {
@@ -72,3 +78,4 @@ INLINE T FN(modulo)(T a, T b) {
 
 #undef ANY
 #undef OF_ANGLE
+#undef OF_SMALL_ANGLE

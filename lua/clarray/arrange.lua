@@ -23,6 +23,22 @@ local function shape_text(array)
   return "{" .. table.concat(array.shape, ", ") .. "}"
 end
 
+-- Cuts each move of a block in two, so that its elements shift around the ends of an axis.
+---@param moves { from: clarray.Array, to: clarray.Array }[]
+---@param axis integer
+---@param shift integer
+---@return { from: clarray.Array, to: clarray.Array }[]
+local function cut_moves(moves, axis, shift)
+  local halves, length = {}, moves[1].from.shape[axis]
+  local wrapped = shift % length
+  local kept = length - wrapped
+  for i, move in ipairs(moves) do
+    halves[2 * i - 1] = { from = slab(move.from, axis, 1, kept), to = slab(move.to, axis, wrapped + 1, length) }
+    halves[2 * i] = { from = slab(move.from, axis, kept + 1, length), to = slab(move.to, axis, 1, wrapped) }
+  end
+  return halves
+end
+
 -- Topic: rearranging
 
 ---Joins arrays of one shape along a new axis.
@@ -60,11 +76,16 @@ function ca.roll(array, shift, options)
   if #shifts ~= 1 and #shifts ~= #axes then
     support.fail(("%d shifts do not match %d axes"):format(#shifts, #axes))
   end
-  for i, axis in ipairs(array.size > 0 and axes or {}) do
-    local length = rolled.shape[axis]
-    local kept = length - (shifts[i] or shifts[1]) % length
-    local halves = { slab(rolled, axis, kept + 1, length), slab(rolled, axis, 1, kept) }
-    rolled = ca.concatenate(halves, { axis = axis })
+  -- Two axes at a time take as many launches as one after the other, and half the passes.
+  for first = 1, array.size > 0 and #axes or 0, 2 do
+    local moves = { { from = rolled, to = support.unfilled(rolled, rolled.shape) } }
+    rolled = moves[1].to
+    for i = first, math.min(first + 1, #axes) do
+      moves = cut_moves(moves, axes[i], shifts[i] or shifts[1])
+    end
+    for _, move in ipairs(moves) do
+      move.to[{}] = move.from
+    end
   end
   return #axes * array.size > 0 and rolled:reshape(array.shape) or array:copy()
 end
@@ -141,6 +162,13 @@ local function margins(array, axis, width, mode)
   local length = array.shape[axis]
   if mode == "edge" then
     return slab(array, axis, 1, 1), slab(array, axis, length, length)
+  elseif math.max(width[1], width[2]) < length then
+    local skipped = mode == "reflect" and 1 or 0
+    if mode == "wrap" then
+      return slab(array, axis, length - width[1] + 1, length), slab(array, axis, 1, width[2])
+    end
+    return slab(array, axis, 1 + skipped, width[1] + skipped):flip(axis),
+      slab(array, axis, length - width[2] + 1 - skipped, length - skipped):flip(axis)
   end
   local period = ca.concatenate(periods[mode](array, axis, length), { axis = axis })
   local period_length, counts = period.shape[axis], {}
@@ -152,26 +180,20 @@ local function margins(array, axis, width, mode)
   return slab(continued, axis, total - width[1] + 1, total), slab(continued, axis, length + 1, length + width[2])
 end
 
----@param array clarray.Array
+-- Fills the two margins along `axis` of `padded` from `inside`, which is what lies between them.
+---@param padded clarray.Array
+---@param inside clarray.Array
 ---@param axis integer
 ---@param width integer[]
----@param options table
----@return clarray.Array
-local function pad_axis(array, axis, width, options)
-  local shape, mode = array.shape, options.mode or "constant"
-  local length = shape[axis]
-  shape[axis] = width[1] + length + width[2]
-  local padded = ca.full(shape, options.value or 0, { dtype = array.dtype })
-  slab(padded, axis, width[1] + 1, width[1] + length)[{}] = array
-  if mode ~= "constant" then
-    if length == 0 then
-      support.fail(("axis %d is empty, so mode '%s' has nothing to copy"):format(axis, mode))
-    end
-    local before, after = margins(array, axis, width, mode)
-    slab(padded, axis, 1, width[1])[{}] = before
-    slab(padded, axis, width[1] + length + 1, shape[axis])[{}] = after
+---@param mode string
+local function fill_margins(padded, inside, axis, width, mode)
+  local length = inside.shape[axis]
+  if length == 0 then
+    support.fail(("axis %d is empty, so mode '%s' has nothing to copy"):format(axis, mode))
   end
-  return padded
+  local before, after = margins(inside, axis, width, mode)
+  slab(padded, axis, 1, width[1])[{}] = before
+  slab(padded, axis, width[1] + length + 1, padded.shape[axis])[{}] = after
 end
 
 ---Adds elements before and after each axis.
@@ -184,13 +206,28 @@ function ca.pad(array, widths, options)
   options = support.options("mode, value", options)
   support.choice(options, "mode", "constant, edge, reflect, symmetric, wrap")
   array = support.array(array)
-  local padded = array
-  for axis, width in ipairs(check_widths(widths, padded.ndim)) do
+  local each_axis, shape, middle = check_widths(widths, array.ndim), array.shape, {}
+  for axis, width in ipairs(each_axis) do
+    middle[axis], shape[axis] = { width[1] + 1, width[1] + shape[axis] }, width[1] + shape[axis] + width[2]
+  end
+  local constant, value = (options.mode or "constant") == "constant", options.value or 0
+  ca.full(0, value, { dtype = array.dtype }) -- refuses what is not one element of that dtype
+  if table.concat(shape, " ") == table.concat(array.shape, " ") then
+    return array:copy()
+  end
+  local padded, inside = support.unfilled(array, shape), array
+  if constant then
+    padded[{}] = value
+  end
+  padded[middle] = array
+  for axis, width in ipairs(constant and {} or each_axis) do
+    middle[axis] = {}
     if width[1] > 0 or width[2] > 0 then
-      padded = pad_axis(padded, axis, width, options)
+      fill_margins(padded[middle], inside, axis, width, options.mode)
+      inside = padded[middle]
     end
   end
-  return padded == array and array:copy() or padded
+  return padded
 end
 
 -- Topic: reductions

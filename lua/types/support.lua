@@ -22,4 +22,5 @@
 ---@field axes fun(axes: any, array: clarray.Array): integer[]
 ---@field choice fun(options: table, name: string, choices: string): integer
 ---@field boolean fun(options: table, name: string, default: boolean): boolean
+---@field unfilled fun(like: clarray.Array, shape: integer[]): clarray.Array the caller must write all of it
 ---@field is_freed fun(array: clarray.Array): boolean

@@ -176,6 +176,13 @@ describe("joining and repeating", function()
     } do
       same(expected, ca.pad({ 1, 2, 3 }, { 4, 2 }, { mode = mode }), 0, mode)
     end
+    for mode, expected in pairs {
+      reflect = { { 6, 5, 4, 5, 6, 5 }, { 3, 2, 1, 2, 3, 2 }, { 6, 5, 4, 5, 6, 5 } },
+      symmetric = { { 2, 1, 1, 2, 3, 3 }, { 2, 1, 1, 2, 3, 3 }, { 5, 4, 4, 5, 6, 6 } },
+      wrap = { { 5, 6, 4, 5, 6, 4 }, { 2, 3, 1, 2, 3, 1 }, { 5, 6, 4, 5, 6, 4 } },
+    } do
+      same(expected, matrix():pad({ { 1, 0 }, { 2, 1 } }, { mode = mode }), 0, mode)
+    end
     same({ 7, 7, 7 }, ca.pad({ 7 }, { 0, 2 }, { mode = "reflect" }))
     fails("pad: widths", function() ca.pad({ 1 }, -1) end)
     fails("pad: mode must be one of constant", function() ca.pad({ 1 }, 1, { mode = "mirror" }) end)

@@ -99,6 +99,31 @@ for _, dtype in ipairs(support.real_dtypes) do
       }, TOLERANCE[dtype])
     end)
 
+    it("agrees with the C library over the whole range", function()
+      local round = dtype == "float32" and support.to_float32 or function(x) return x end
+      local reach, left, right = dtype == "float32" and 85 or 700, {}, {}
+      math.randomseed(5)
+      for i = 1, 600 do
+        left[i] = round(i % 2 == 0 and 0.6 + math.random() or math.random() * reach)
+        right[i] = round((2 * math.random() - 1) * reach / math.log(left[i]))
+      end
+      local function ratio(name, of_arrays, of_numbers)
+        local expected = support.list(#left, function(i) return of_numbers(left[i], right[i]) end)
+        local actual = of_arrays(ca.array(left, { dtype = dtype }), ca.array(right, { dtype = dtype })):totable()
+        for i, value in ipairs(actual) do
+          support.same(1, value / expected[i], TOLERANCE[dtype], name)
+        end
+      end
+      ratio("^", ca.power, function(a, b) return a ^ b end)
+      ratio("sinh", function(a) return a:sinh() end, MATHS.sinh)
+    end)
+
+    it("takes a ^ 0.5 as C does", function()
+      local roots = ca.array({ 9, -0.0, -inf, -1 }, { dtype = dtype }) ^ 0.5
+      support.same({ 3, 0, inf, nan }, roots)
+      assert.equal(inf, 1 / roots[2])
+    end)
+
     it("keeps hypot in range", function()
       local scale = dtype == "float32" and 2.0 ^ 120 or 2.0 ^ 1000
       local a = ca.array({ 3 * scale, 3 / scale, 0, inf, nan }, { dtype = dtype })

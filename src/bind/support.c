@@ -64,12 +64,28 @@ static int is_freed(lua_State *L) {
   return 1;
 }
 
+static int unfilled(lua_State *L) {
+  const ca_array *like = ca_check_array(L, 1);
+  ca_shape shape = ca_check_shape(L, 2);
+  ca_array *result = ca_push_array(L);
+  CA_CALL(L, ca_array_new(ca_array_device(like), like->dtype, &shape, result));
+  return 1;
+}
+
 void ca_push_lua_support(lua_State *L) {
-  static const ca_lua_function functions[] = {
-      {"fail", fail, 0},       {"options", options, 0},   {"array", array, 0},
-      {"integer", integer, 0}, {"number", number, 0},     {"integers", integers, 0},
-      {"axis", axis, 0},       {"axes", axes, 0},         {"choice", choice, 0},
-      {"boolean", boolean, 0}, {"is_freed", is_freed, 0}, {0}};
+  static const ca_lua_function functions[] = {{"fail", fail, 0},
+                                              {"options", options, 0},
+                                              {"array", array, 0},
+                                              {"integer", integer, 0},
+                                              {"number", number, 0},
+                                              {"integers", integers, 0},
+                                              {"axis", axis, 0},
+                                              {"axes", axes, 0},
+                                              {"choice", choice, 0},
+                                              {"boolean", boolean, 0},
+                                              {"is_freed", is_freed, 0},
+                                              {"unfilled", unfilled, 0},
+                                              {0}};
   lua_newtable(L);
   ca_register(L, functions);
   ca_support_binning(L);

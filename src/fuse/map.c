@@ -1,5 +1,7 @@
 #include "fuse/map.h"
 
+#include <stdlib.h>
+
 enum {
   LEAST_CPU_SPAN = 16384,   // less is done before another core wakes
   SPANS_FOR_EACH_CORE = 16, // evens out cores that are busy with something else
@@ -7,6 +9,7 @@ enum {
   TILE = 64,
   LEAST_GENERATING_COST = 10,
   MOST_LIGHT_COST = 3,
+  LEAST_LONG_RUN = 16,
   WIDEST_GPU_STORE = 16, // bytes; a wider one is split, and half fills its sectors
 };
 
@@ -48,6 +51,12 @@ static bool is_heavy(const ca_array *from) {
   return ca_pending_node(from) && ca_pending_node(from)->cost == CA_MOST_COST;
 }
 
+static bool has_short_runs(const ca_array *array) {
+  ca_array view = ca_view_collapse(array);
+  int last = view.shape.ndim - 1;
+  return llabs(view.strides[last]) != 1 || (last > 0 && view.shape.dims[last] < LEAST_LONG_RUN);
+}
+
 ca_status ca_map(const ca_array *from, const ca_array *to, int64_t transposed_width) {
   ca_device *device = ca_array_device(to);
   int64_t size = ca_array_size(to), width = transposed_width, groups;
@@ -55,6 +64,8 @@ ca_status ca_map(const ca_array *from, const ca_array *to, int64_t transposed_wi
   bool tiled = width >= LEAST_TILED_WIDTH && size >= 16 * width;
   if (!tiled && !device->profile.cpu_shaped)
     lanes = is_heavy(from) ? 1 : (int)ca_min(lanes, WIDEST_GPU_STORE / ca_dtype_size(to->dtype));
+  // Lanes that are stored one at a time would each spread a warp over four times the sectors.
+  if (!device->profile.cpu_shaped && (tiled ? width % lanes != 0 : has_short_runs(to))) lanes = 1;
   ca_kernel kernel;
   ca_kernel_begin(&kernel, device, tiled ? "fuse/map_tiles.cl" : "fuse/map.cl", group);
   if (tiled) {

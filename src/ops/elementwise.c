@@ -102,6 +102,10 @@ static ca_status apply_as(ca_function function, const ca_value *values, ca_dtype
   ca_element_call call = {ca_dtype_kind(dtype) == CA_COMPLEX ? &rule->complex_op : &rule->op, dtype,
                           result_dtype(rule->typing, dtype), operands, rule->operands};
   if (rule->typing == FROM_PARTS) call.op_dtype = call.dtype;
+  static const ca_element_op half_power = {.name = "half_power", .cost = 4};
+  if (function == CA_POWER && ca_dtype_kind(dtype) == CA_REAL && !values[1].array &&
+      values[1].scalar.kind == CA_REAL && values[1].scalar.re == 0.5)
+    call = (ca_element_call){&half_power, dtype, dtype, operands, 1};
   return ca_node_elementwise(device, &call, &shape, result);
 }
 

@@ -8,7 +8,8 @@
 #include "ops/reshape.h"
 
 // A long product with a small result leaves too few blocks to share out, unless its depth is split.
-enum { SMALL_RESULT = 256, SMALL_GPU_RESULT = 4096, LONG_DEPTH = 4096, FEW_COLUMNS = 8 };
+enum { SMALL_RESULT = 256, LONG_DEPTH = 4096, FEW_COLUMNS = 8 };
+enum { SMALL_RESULT_FOR_EACH_UNIT = 512, LONG_GPU_DEPTH = 1024 };
 // Below these, CLBlast's tiles are mostly padding, and its first build is not worth the wait.
 enum { LEAST_CLBLAST_SIDE = 64, LEAST_CLBLAST_PRODUCTS = 1 << 27 };
 
@@ -78,9 +79,10 @@ static ca_status flatten_stack(const factors *self, const ca_array *factor, ca_a
 static bool is_better_summed(const ca_device *device, const ca_product *product) {
   int64_t size = product->batch * product->rows * product->columns;
   if ((double)size * (double)product->depth > CA_MOST_ELEMENTS) return false;
-  return product->rows == 1 || product->columns == 1 ||
-         (product->depth >= LONG_DEPTH &&
-          size <= (device->profile.cpu_shaped ? SMALL_RESULT : SMALL_GPU_RESULT));
+  if (product->rows == 1 || product->columns == 1) return true;
+  if (device->profile.cpu_shaped) return product->depth >= LONG_DEPTH && size <= SMALL_RESULT;
+  return product->depth >= LONG_GPU_DEPTH &&
+         size <= SMALL_RESULT_FOR_EACH_UNIT * device->profile.compute_units;
 }
 
 // A fused reduction reads each factor where it lies.
