@@ -13,6 +13,8 @@ enum {
   CPU_GROUPS_FOR_EACH_UNIT = 8,
   LEAST_CPU_WORK = 1 << 15, // elements
   CPU_COLUMN_BLOCK = 256,   // vectors: a few pages of each row
+  MANY_CHUNKS = 32,
+  MOST_TURNED_TOTALS = 1 << 19, // few enough to be read across from a GPU's cache
   SHORT_CPU_ROW = 16,
   LEAST_CPU_ROWS = 32,
 };
@@ -153,6 +155,20 @@ static ca_status run_pass(const pass *pass, ca_dtype places, const ca_sink *sink
   return ca_launch_fused(&kernel, pass->groups, holes, count);
 }
 
+static ca_array columns_as_rows(const ca_array *totals, ca_split split) {
+  ca_shape shape = {3, {split.outer, split.length, split.inner}};
+  ca_array columns = ca_view_whole(totals->storage, &shape);
+  return ca_view_move_axis(&columns, 1, 2);
+}
+
+// A team shares a row, where a column would take one work-item and several more passes.
+static void turn_to_rows(pass *pass) {
+  ca_split split = pass->fold.split;
+  pass->values = columns_as_rows(&pass->values, split);
+  if (pass->places.storage) pass->places = columns_as_rows(&pass->places, split);
+  pass->fold.split = (ca_split){split.outer * split.inner, split.length, 1};
+}
+
 static ca_status run_passes(pass *current, ca_dtype places_dtype, const ca_sink *sink) {
   ca_device *device = ca_array_device(&current->values);
   plan_pass(current, &device->profile);
@@ -166,6 +182,9 @@ static ca_status run_passes(pass *current, ca_dtype places_dtype, const ca_sink 
   if (fold.positions) CA_TRY(ca_array_new(device, places_dtype, &shape, &places));
   pass next = {.fold = fold, .values = values, .places = places};
   CA_TRY(run_pass(current, places_dtype, NULL, &next));
+  if (!device->profile.cpu_shaped && fold.split.inner > 1 && fold.split.length > MANY_CHUNKS &&
+      ca_array_size(&values) <= MOST_TURNED_TOTALS)
+    turn_to_rows(&next);
   return run_passes(&next, places_dtype, sink);
 }
 
