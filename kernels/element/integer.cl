@@ -20,7 +20,8 @@ INLINE T FN(subtract)(T a, T b) { return CONVERT(T, UNSIGNED(a) - UNSIGNED(b)); 
 INLINE T FN(multiply)(T a, T b) { return CONVERT(T, UNSIGNED(a) * UNSIGNED(b)); }
 INLINE T FN(negative)(T a) { return FN(subtract)((T)(0), a); }
 INLINE T FN(abs)(T a) { return a < (T)(0) ? FN(negative)(a) : a; }
-INLINE T FN(sign)(T a) { return a < (T)(0) ? (T)(-1) : a > (T)(0) ? (T)(1) : (T)(0); }
+// Oclgrind turns a vector `condition ? 1 : 0` into 255, so this and safe_divisor call built-ins.
+INLINE T FN(sign)(T a) { return clamp(a, (T)(-SIGNED), (T)(1)); }
 INLINE T FN(bitwise_and)(T a, T b) { return a & b; }
 INLINE T FN(bitwise_or)(T a, T b) { return a | b; }
 INLINE T FN(bitwise_xor)(T a, T b) { return a ^ b; }
@@ -37,7 +38,9 @@ INLINE T FN(shift_right)(T a, T b) {
 }
 
 // Dividing by 0 traps on a CPU, and so does dividing the least integer by -1.
-INLINE T FN(safe_divisor)(T b) { return (b == (T)(0)) | (b == (T)(-SIGNED)) ? (T)(1) : b; }
+INLINE T FN(safe_divisor)(T b) {
+  return select(b, (T)(1), CONVERT(MASK, (b == (T)(0)) | (b == (T)(-SIGNED))));
+}
 
 INLINE T FN(floored_quotient)(T a, T b) {
 #if CLANG_VECTORS && LANES > 1 && (BITS < 32 || HAS_FP64)
