@@ -79,12 +79,12 @@ function reference.check(name, input, options)
   return reference.check_steps(input, { step }, options.norm, ca[name](input, options))
 end
 
--- Checks a transform of n points along the middle of {outer, n, inner}.
 -- Settings under which a few thousand points take two passes.
 function reference.small_chip(cpu_shaped)
   return { cpu_shaped = cpu_shaped, local_bytes = cpu_shaped and 32768 or 16384, large_local_bytes = 0 }
 end
 
+-- Checks a transform of n points along the middle of {outer, n, inner}.
 function reference.check_length(name, dtype, outer, n, inner, engine)
   local shape = { outer, name == "irfft" and n // 2 + 1 or n, inner }
   local input = reference.noise(shape, reference.input_dtype(name, dtype))
