@@ -3,12 +3,15 @@
 
 INLINE T FN(random_bits)(DRAW) { return FN(words)(SOURCE, 0, 1); }
 
-#if BITS == 64
-// `chance` is the probability times 2^63, so that 1 fits.
-INLINE BOOLS FN(random_bernoulli)(DRAW, T chance) {
-  return TRUTH(FN(words)(SOURCE, 0, 1) >> 1 < chance);
+#if BITS == 32
+// `chance` is the probability times 2^63, so that 1 fits. Its low half is needed only for a tie.
+INLINE BOOLS FN(random_bernoulli)(DRAW, VECTOR(ulong) chance) {
+  T high = VECTOR(convert_uint)(chance >> 32), first = FN(words)(SOURCE, 0, 2) >> 1;
+  if (FN(any_lane)(first == high))
+    high = FN(words)(SOURCE, 1, 2) < VECTOR(convert_uint)(chance) ? high + (T)(1) : high;
+  return TRUTH(first < high);
 }
-
+#else
 // The high half of a product, from the 32-bit products that vector units have.
 INLINE T FN(high_product)(T a, T b) {
 #if CPU_SHAPED

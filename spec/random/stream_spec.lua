@@ -153,10 +153,17 @@ describe("the mapping from bits", function()
   end)
 
   it("gives a bernoulli by comparing 63 bits", function()
-    local longs = long_words(0, 500)
+    local all = philox(SEED, STREAM, 0, 1000)
+    local function bits_of(i)
+      local at = (i - 1) // 4 * 8 + (i - 1) % 4 + 1
+      return all[at] >> 1 << 32 | all[at + 4]
+    end
     same(list(500, function(i)
-      return longs[i] >> 1 < 0.3 * 2 ^ 63
+      return bits_of(i) < 0.3 * 2 ^ 63
     end), generator():bernoulli(500, { p = 0.3 }))
+    for step, outcome in pairs { [4096] = true, [-4096] = false } do
+      same(outcome, generator():bernoulli(500, { p = (bits_of(77) + step) / 2 ^ 63 })[77])
+    end
   end)
 
   it("gives integers by multiplying, and takes another turn where that would be biased", function()
@@ -224,7 +231,7 @@ describe("the mapping from bits", function()
   it("moves the generator past every block that a draw may read", function()
     local single = { shape = 2, dtype = "float32" }
     for _, case in ipairs {
-      { 3, "uniform", { dtype = "float32" } }, { 3, "lognormal", { dtype = "float32" } }, { 5, "bernoulli" },
+      { 3, "uniform", { dtype = "float32" } }, { 3, "lognormal", { dtype = "float32" } }, { 6, "bernoulli" },
       { 5 * 128, "integers", { dtype = "int8" } }, { 3 * 128, "gamma", single },
       { 3 * 128, "binomial", { n = 5, p = 0.5, precision = "float32" } },
     } do

@@ -24,7 +24,7 @@ static const sampler samplers[] = {
     [CA_GAMMA] = {REAL_OP(gamma, 200), TURNS},
     [CA_BETA] = {REAL_OP(beta, 400), TURNS},
     [CA_INTEGERS] = {INTEGER_OP(integers, 30), TURNS},
-    [CA_BERNOULLI] = {INTEGER_OP(bernoulli, 20), 1},
+    [CA_BERNOULLI] = {INTEGER_OP(bernoulli, 12), 2},
     [CA_POISSON] = {REAL_OP(poisson, 300), TURNS},
     [CA_BINOMIAL] = {REAL_OP(binomial, 400), TURNS},
 };
@@ -49,12 +49,12 @@ static ca_status hand_over(const ca_array *made, uint64_t blocks, ca_generator *
   return CA_OK;
 }
 
-// The type that the kernel works in, which is also that of its parameters and as wide as its words.
+// The type that the kernel works in, which is as wide as its words.
 static ca_dtype working_dtype(const ca_draw *draw) {
   switch (draw->distribution) {
   case CA_BITS: return draw->dtype;
-  case CA_INTEGERS:
-  case CA_BERNOULLI: return CA_UINT64;
+  case CA_INTEGERS: return CA_UINT64;
+  case CA_BERNOULLI: return CA_UINT32;
   default: return draw->precision;
   }
 }
@@ -71,6 +71,7 @@ static ca_dtype sampled_dtype(const ca_draw *draw) {
 static ca_status make_leaf(ca_device *device, const ca_generator *generator, const ca_draw *draw,
                            ca_array *leaf) {
   ca_dtype working = working_dtype(draw);
+  ca_dtype given = draw->distribution == CA_BERNOULLI ? CA_UINT64 : working;
   int count = ca_distributions[draw->distribution].parameter_count;
   ca_operand operands[STATE_OPERANDS + CA_MOST_PARAMETERS];
   put_state(generator, operands);
@@ -78,10 +79,10 @@ static ca_status make_leaf(ca_device *device, const ca_generator *generator, con
     const ca_value *value = &draw->parameters[p];
     ca_operand *operand = &operands[STATE_OPERANDS + p];
     *operand = (ca_operand){.kind = value->array ? CA_ARRAY_OPERAND : CA_CONSTANT_OPERAND,
-                            .dtype = working,
+                            .dtype = given,
                             .array = value->array};
     if (!value->array)
-      CA_TRY(ca_scalar_store(device->runtime, &value->scalar, working, &operand->value));
+      CA_TRY(ca_scalar_store(device->runtime, &value->scalar, given, &operand->value));
   }
   ca_element_call call = {&samplers[draw->distribution].op, working, sampled_dtype(draw), operands,
                           STATE_OPERANDS + count};
