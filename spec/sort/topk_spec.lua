@@ -27,6 +27,7 @@ describe("topk", function()
       agrees("float32", { 1, 131072 + p % 3 }, pattern, p % 2 == 0, { 1, 100, 2048, 2049, 131072 })
     end
     agrees("float32", { 3, 20011 }, "special", true, { 7, 300 })
+    agrees("float32", { 2200, 1001 }, "special", true, { 3 })
   end)
 
   it("works for other dtypes", function()

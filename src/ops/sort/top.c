@@ -11,7 +11,9 @@
 #include <inttypes.h>
 
 enum {
-  LONGEST_SORTED = 4096, // sorting these takes one launch
+  LONGEST_SORTED = 4096,     // sorting these takes one launch
+  MOST_SORTED_CPU = 1 << 16, // in all rows; fewer cost less to sort than further launches do
+  MOST_SORTED_GPU = 1 << 21,
   LEAST_CHUNK = 16,
   LEAST_SHRINKAGE = 4,
   LOADS_FOR_EACH_ITEM = 8, // of a GPU's work-item
@@ -110,7 +112,9 @@ static ca_status best_places(const ca_array *rows, int64_t count, bool descendin
   int64_t length = rows->shape.dims[1];
   CA_SCOPED_ARRAY(places);
   CA_SCOPED_ARRAY(best);
-  if (length <= LONGEST_SORTED || length / count < (int64_t)LEAST_CHUNK * LEAST_SHRINKAGE ||
+  int64_t most = ca_array_device(rows)->profile.cpu_shaped ? MOST_SORTED_CPU : MOST_SORTED_GPU;
+  bool is_small = length <= LONGEST_SORTED && ca_array_size(rows) <= most;
+  if (is_small || length / count < (int64_t)LEAST_CHUNK * LEAST_SHRINKAGE ||
       ca_dtype_kind(rows->dtype) == CA_COMPLEX) {
     CA_TRY(ca_argsort(rows, 1, descending, &places));
     ca_array first = ca_view_slice(&places, 1, 0, count, 1);
