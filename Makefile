@@ -183,14 +183,15 @@ differential: build/clarray.so
 faults: build/spec/faults/inject.so
 	LUA_CPATH_5_4='build/?.so' $(LUA) spec/faults/all.lua $(ONLY)
 
-FUZZERS = $(or $(ONLY),$(basename $(notdir $(wildcard spec/fuzz/*.c))))
+ALL_FUZZERS = $(basename $(notdir $(wildcard spec/fuzz/*.c)))
+FUZZERS = $(or $(ONLY),$(ALL_FUZZERS))
 FOR_FUZZING = clang $(PROJECT_CFLAGS) -w -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 build/fuzz/src/%.o: src/%.c
 	@mkdir -p $(@D)
 	$(FOR_FUZZING) -fsanitize=fuzzer-no-link -MMD -MP -c -o $@ $<
 
-$(FUZZERS:%=build/fuzz/%): build/fuzz/%: spec/fuzz/%.c $(SOURCES:%.c=build/fuzz/%.o) build/embedded.o
+$(ALL_FUZZERS:%=build/fuzz/%): build/fuzz/%: spec/fuzz/%.c $(SOURCES:%.c=build/fuzz/%.o) build/embedded.o
 	$(FOR_FUZZING) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(LIBS)
 
 fuzz:
