@@ -15,7 +15,7 @@ typedef struct {
 
 INLINE FN(pair) FN(product)(D a, D b) { return (FN(pair)){a * b, fma(a, b, -(a * b))}; }
 
-// `a` is 0 or at least as large as `b`.
+// `a` is a multiple of the last place of `b`, as it is if it is the larger.
 INLINE FN(pair) FN(sum)(D a, D b) { return (FN(pair)){a + b, b - ((a + b) - a)}; }
 
 INLINE D FN(two_to)(WHOLE n) { return AS(D, (n + 1023) << 52); }
@@ -147,6 +147,17 @@ INLINE T FN(log2)(T a) {
   return FN(or_log_limit)(a, whole.high + low);
 }
 
+#if DOUBLED
+INLINE T FN(log1p)(T a) {
+  const T rounded = 1 + a, lost = (a - (rounded - 1)) / rounded;
+  FN(pair) logarithm = FN(log_of)(rounded);
+  T result = logarithm.high + (lost + fma(lost * -0.5, lost, logarithm.low));
+  return a == 0 ? a : FN(or_log_limit)(rounded, result);
+}
+#else
+INLINE T FN(log1p)(T a) { return log1p(a); }
+#endif
+
 INLINE MASK FN(is_whole)(T a) {
   const T rounder = (T)(DOUBLED ? 0x1p52f : 0x1p23f), size = fabs(a);
   return (size >= rounder) | ((size + rounder) - rounder == size);
@@ -171,13 +182,21 @@ INLINE T FN(power)(T a, T b) {
                                                                                          : result;
 }
 
-#if BITS == 32
-// The sine of `a` plus some quarter turns, or with `tangent` that over the cosine. |a| < 2^23.
+// The sine of `a` plus some quarter turns, or with `tangent` that over the cosine. |a| < 2^30.
 INLINE T FN(circular)(T a, int quarters, bool tangent) {
-  const double half_pi_rest = 6.123233995736766e-17;
+  const double second_of_half_pi = 6.123233995736766e-17, third = -1.4973849048591698e-33;
   D x = WIDEN(a), rounded = fma(x, (D)(M_2_PI), (D)(ROUNDER)), back = ROUNDER - rounded;
-  D rest = fma(back, (D)(half_pi_rest), fma(back, (D)(M_PI_2), x)), square = -(rest * rest);
-  D sine = rest * FN(factorial_series)(square, 1, 6), cosine = FN(factorial_series)(square, 0, 6);
+  FN(pair) second = FN(product)(back, (D)(second_of_half_pi));
+  FN(pair) reduced = FN(sum)(fma(back, (D)(M_PI_2), x), second.high);
+  D rest = reduced.high, square = -(rest * rest), sine, cosine;
+  if (DOUBLED) {
+    D low = fma(back, (D)(third), second.low + reduced.low);
+    sine = rest + fma(rest * square, FN(factorial_series)(square, 3, 8), low);
+    cosine = 1 + fma(square, FN(factorial_series)(square, 2, 8), -(rest * low));
+  } else {
+    sine = rest * FN(factorial_series)(square, 1, 6);
+    cosine = FN(factorial_series)(square, 0, 6);
+  }
   WHOLE turn = AS(WHOLE, rounded) + quarters, swapped = (turn & 1) != 0;
   D result = swapped ? cosine : sine;
   result = tangent ? result / (swapped ? -sine : cosine) : (turn & 2) != 0 ? -result : result;
@@ -187,7 +206,6 @@ INLINE T FN(circular)(T a, int quarters, bool tangent) {
 INLINE T FN(small_sin)(T a) { return FN(circular)(a, 0, false); }
 INLINE T FN(small_cos)(T a) { return FN(circular)(a, 1, false); }
 INLINE T FN(small_tan)(T a) { return FN(circular)(a, 0, true); }
-#endif
 
 #undef D
 #undef WHOLE

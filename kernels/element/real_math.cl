@@ -12,6 +12,7 @@
 INLINE T FN(expm1)(T a) { return expm1(a); }
 INLINE T FN(sinh)(T a) { return sinh(a); }
 INLINE T FN(cosh)(T a) { return cosh(a); }
+INLINE T FN(log1p)(T a) { return log1p(a); }
 INLINE T FN(log2)(T a) { return log2(a); }
 
 // A driver's pow may miss by an ulp, which shows in 3 ^ 3.
@@ -21,7 +22,7 @@ INLINE T FN(power)(T a, T b) {
 }
 #endif
 
-#if POCL && HAS_FP64 && BITS == 32
+#if POCL && HAS_FP64
 #define OF_SMALL_ANGLE(f, own, a) FN(own)(a)
 #else
 #define OF_SMALL_ANGLE(f, own, a) f(a)
@@ -43,7 +44,6 @@ INLINE T FN(cos)(T a) { OF_ANGLE(cos, a); }
 INLINE T FN(tan)(T a) { OF_ANGLE(tan, a); }
 INLINE T FN(exp)(T a) { return exp(a); }
 INLINE T FN(log)(T a) { return log(a); }
-INLINE T FN(log1p)(T a) { return log1p(a); }
 INLINE T FN(log10)(T a) { return log10(a); }
 INLINE T FN(asin)(T a) { return asin(a); }
 INLINE T FN(acos)(T a) { return acos(a); }

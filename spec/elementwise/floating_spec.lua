@@ -116,6 +116,8 @@ for _, dtype in ipairs(support.real_dtypes) do
       end
       ratio("^", ca.power, function(a, b) return a ^ b end)
       ratio("sinh", function(a) return a:sinh() end, MATHS.sinh)
+      left = support.list(600, function() return round(math.random(1 << 29) * math.pi / 2) end)
+      ratio("tan beside its poles and zeros", function(a) return a:tan() end, function(a) return math.tan(a) end)
     end)
 
     it("takes a ^ 0.5 as C does", function()
