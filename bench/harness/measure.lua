@@ -3,7 +3,7 @@ local ca = require "clarray"
 local system = require "system"
 
 local SAMPLE_SIZE, MOST_LINGERING_BYTES = 4000, 8 << 20
--- A job may bring its own `effort`. The peers get the same.
+-- A job may bring its own `effort`. The peers get the same. A time is the median, or the `fastest`.
 local EFFORT = { warm_ups = 3, least_runs = 9, most_runs = 301, seconds = 0.2 }
 
 local function run_once(job, inputs)
@@ -31,7 +31,7 @@ local function tidy(held, ...)
   end
 end
 
-local function median_milliseconds(job, inputs, effort)
+local function milliseconds(job, inputs, effort)
   local times, held = {}, effort.tidies and ca.stats().bytes_in_use
   local function time_once()
     local before = system.monotime()
@@ -50,15 +50,15 @@ local function median_milliseconds(job, inputs, effort)
     times[#times + 1] = time_once()
   end
   table.sort(times)
-  return 1000 * times[(#times + 1) // 2]
+  return 1000 * times[effort.fastest and 1 or (#times + 1) // 2]
 end
 
 return function(job, inputs)
   local effort = job.effort or EFFORT
   collectgarbage()
-  local row = { milliseconds = median_milliseconds(job, inputs, effort), peers = {}, effort = effort }
+  local row = { milliseconds = milliseconds(job, inputs, effort), peers = {}, effort = effort }
   for name, run in pairs(job.baselines or {}) do
-    row.peers[name] = median_milliseconds({ run = run }, inputs, effort)
+    row.peers[name] = milliseconds({ run = run }, inputs, effort)
   end
   collectgarbage()
   local before = ca.stats { reset_peak = true }

@@ -67,17 +67,18 @@ def seconds(backend, run):
     return time.perf_counter() - before
 
 
-def median_milliseconds(backend, run, effort):
+def milliseconds(backend, run, effort):
+    summary = min if effort.get("fastest") else statistics.median
     times = [seconds(backend, run)]
     if times[0] > SLOW_SECONDS:
         times += [seconds(backend, run) for _ in range(effort["least_runs"] // 4)]
-        return 1000 * statistics.median_low(times)
+        return 1000 * summary(times)
     for _ in range(effort["warm_ups"] - 1):
         seconds(backend, run)
     times = []
     while len(times) < effort["least_runs"] or (len(times) < effort["most_runs"] and sum(times) < effort["seconds"]):
         times.append(seconds(backend, run))
-    return 1000 * statistics.median(times)
+    return 1000 * summary(times)
 
 
 def alike(ours, theirs):
@@ -119,7 +120,7 @@ def answer(request, kind):
                 right = agrees(request, backend, result)
             del result
             if "effort" in request:  # without it, the job only fills the peer's cache of kernels
-                times[name] = median_milliseconds(backend, run, request["effort"])
+                times[name] = milliseconds(backend, run, request["effort"])
         except Exception as error:  # one peer's failure should not lose the others' times
             print(f"{request['name']}: {name} failed: {error!r:.300}", file=sys.stderr)
             backend.wait(None)  # raises if CUDA is spoilt, and then a new process takes the other jobs

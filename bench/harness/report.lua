@@ -50,7 +50,7 @@ function report.table(lines)
       line[column] = line[column] and line[column] .. (" "):rep(width - utf8.len(line[column])) or ("-"):rep(width)
     end
     line[#widths + 1] = line[#widths + 1] or "---"
-    print("| " .. table.concat(line, " | ") .. " |")
+    io.write("| ", table.concat(line, " | "), " |\n")
   end
 end
 

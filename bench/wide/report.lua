@@ -18,48 +18,50 @@ local function verdict(job, powers)
   return #faults > 0 and table.concat(faults, "; ") or checked and "right" or "unchecked", #faults == 0
 end
 
-local function cells(job, powers, ratios)
-  local line, ours, theirs, launches = { job.area, "`" .. job.name .. "`" }, {}, {}, {}
+-- The other's time over ours, for each column.
+local function ratio_in(column, job)
+  local row = job.rows[tonumber(column:match "%d$" or 3)] or {}
+  local other = column == "launch" and row.bare or column ~= "launch" and select(2, fastest_peer(row))
+  return other and other / row.milliseconds
+end
+
+local function details(job, powers)
+  local ours, theirs, launches = {}, {}, {}
   for i, power in ipairs(powers) do
     local row = job.rows[power] or {}
     local peer, time = fastest_peer(row)
-    line[#line + 1] = peer and ("%.2f"):format(time / row.milliseconds) or ""
-    ratios[power][#ratios[power] + 1] = peer and { name = line[2], ratio = time / row.milliseconds }
     ours[i], launches[i] = row.milliseconds and report.milliseconds(row.milliseconds) or "-", row.launches or "-"
     theirs[i] = peer and peer:sub(1, 1) .. report.milliseconds(time) or "-"
   end
-  for _, list in ipairs { ours, theirs, launches } do
-    line[#line + 1] = table.concat(list, " ")
-  end
-  return line
+  return table.concat(ours, " "), table.concat(theirs, " "), table.concat(launches, " ")
 end
 
-local function compare_with_launch(jobs)
-  local ratios = {}
-  for _, job in ipairs(jobs) do
-    local row = job.rows[3] or {}
-    ratios[#ratios + 1] = row.bare and { name = "`" .. job.name .. "`", ratio = row.bare / row.milliseconds }
-  end
-  summarise("10^3 against a bare launch and read-back", ratios, 0.5)
+local function append(list, ...)
+  table.move({ ... }, 1, select("#", ...), #list + 1, list)
+  return list
 end
 
 -- Returns whether no job failed or was wrong.
 return function(jobs, powers)
-  local lines, ratios, all_right = { { "area", "job" } }, {}, true
+  local columns, ratios, all_right = {}, {}, true
   for _, power in ipairs(powers) do
-    table.insert(lines[1], "10^" .. power)
-    ratios[power] = {}
+    append(columns, "10^" .. power, power == 3 and "launch" or nil)
   end
-  table.move({ "ms", "fastest peer's initial and ms", "launches", "result" }, 1, 4, #lines[1] + 1, lines[1])
+  local heading = append({ "area", "job" }, table.unpack(columns))
+  local lines = { append(heading, "ms", "fastest peer's initial and ms", "launches", "result") }
   for _, job in ipairs(jobs) do
-    local line, text, right = cells(job, powers, ratios), verdict(job, powers)
-    lines[#lines + 1], line[#line + 1], all_right = line, text, all_right and right
+    local line, text, right = { job.area, "`" .. job.name .. "`" }, verdict(job, powers)
+    for _, column in ipairs(columns) do
+      local ratio = ratio_in(column, job)
+      ratios[column] = append(ratios[column] or {}, ratio and { name = line[2], ratio = ratio } or nil)
+      append(line, ratio and (ratio < 100 and "%.3g" or "%.0f"):format(ratio) or "")
+    end
+    lines[#lines + 1], all_right = append(append(line, details(job, powers)), text), all_right and right
   end
   report.table(lines)
   print()
-  for _, power in ipairs(powers) do
-    summarise("10^" .. power, ratios[power], 0.8)
+  for _, column in ipairs(columns) do
+    summarise(column, ratios[column] or {})
   end
-  compare_with_launch(jobs)
   return all_right
 end
