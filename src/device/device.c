@@ -46,7 +46,9 @@ static ca_profile natural_profile(const ca_device *device, inquiry *inquiry) {
                 strstr(device->platform_name, "NVIDIA") &&
                 number(inquiry, COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
   return (ca_profile){
-      .cpu_shaped = device->class == CA_CPU,
+      // Mesa's CPU driver imitates a GPU: it vectorises across work-items, and cuts long loops
+      // short.
+      .cpu_shaped = device->class == CA_CPU && !strstr(device->name, "llvmpipe"),
       .group = ca_min(PREFERRED_GROUP, ca_power_of_two_up(device->largest_group + 1) / 2),
       .local_bytes = number(inquiry, CL_DEVICE_LOCAL_MEM_SIZE),
       // Seen to work on capability 9, whose compute units have 228 KiB.
