@@ -46,6 +46,18 @@ INLINE T FN(floor_divide)(T a, T b) { return floor(a / b); }
 INLINE BOOLS FN(isinf)(T a) { return TRUTH(fabs(a) == (T)(INFINITY)); }
 INLINE BOOLS FN(isfinite)(T a) { return TRUTH(fabs(a) < (T)(INFINITY)); }
 
+#if INLINE_PTX && BITS == 32 && LANES == 1
+// The steps of NVIDIA's correctly rounded root, without its branch for extreme numbers.
+INLINE T FN(ordinary_sqrt)(T a) {
+  T inverse;
+  __asm__("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(a));
+  T root = a * inverse;
+  return fma(fma(-root, root, a), inverse * 0.5f, root);
+}
+#else
+INLINE T FN(ordinary_sqrt)(T a) { return sqrt(a); }
+#endif
+
 // Scaling by a power of two keeps the squares in range, at a fraction of the built-in's cost.
 INLINE T FN(hypot)(T a, T b) {
 #if BITS == 32
@@ -56,7 +68,7 @@ INLINE T FN(hypot)(T a, T b) {
 #if LANES == 1
   // Most numbers need no scaling, and get the same value sooner.
   T square = fma(a, a, b * b);
-  if (square > 4 * small * small && square < large * large) return sqrt(square);
+  if (square > 4 * small * small && square < large * large) return FN(ordinary_sqrt)(square);
 #endif
   T x = fabs(a), y = fabs(b), larger = x > y ? x : y;
   T scale = larger > large ? down : larger < small ? up : (T)(1);

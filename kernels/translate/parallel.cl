@@ -3,6 +3,13 @@
 #include "translate/report.cl"
 #define RANK ${rank}
 
+// A GPU waits less if the loads of several positions are under way at once.
+#if ${is_short} && !CPU_SHAPED
+#define UNROLL_STEPS _Pragma("unroll 4")
+#else
+#define UNROLL_STEPS
+#endif
+
 KERNEL parallel(index_t size, index_t span, axis_t second, axis_t third, LUA_KERNEL_PARAMETERS) {
   LUA_SCOPE(scope);
   index_t at = GROUP_ID * span + LOCAL_ID, end = min(GROUP_ID * span + span, size);
@@ -11,7 +18,7 @@ KERNEL parallel(index_t size, index_t span, axis_t second, axis_t third, LUA_KER
     if (RANK > 2) indices[2] = axis_peel(indices, third);
     if (RANK > 1) indices[1] = axis_peel(indices, second);
     if (RANK > 1) run = min(run, axis_length(RANK == 2 ? second : third) - indices[RANK - 1]);
-    do {
+    UNROLL_STEPS for (index_t turns = (run - 1) / GROUP + 1; turns > 0; turns--, step += GROUP) {
       LUA_VALUE in[RANK], out[LUA_MOST_RESULTS];
       UNROLL for (int a = 0; a < RANK; a++) in[a] =
           LUA(integer)(indices[a] + (a == RANK - 1 ? step : 0) + 1);
@@ -20,7 +27,7 @@ KERNEL parallel(index_t size, index_t span, axis_t second, axis_t third, LUA_KER
         report_failure(report, failure, at + step, scope.miss);
         return;
       }
-    } while ((step += GROUP) < run);
+    }
     at += step;
   }
 }

@@ -58,6 +58,23 @@ describe("narrow integers", function()
     end
   end)
 
+  it("are checked when they are stored, unless they surely fit", function()
+    local from = ca.array({ 255 }, { dtype = "uint8" })
+    local signed, unsigned = ca.zeros(1, { dtype = "int8" }), from - from
+    support.fails("does not fit in 'signed'", function()
+      ca.parallel(1, function(i)
+        unsigned[i] = from[i]
+        signed[i] = from[i]
+      end)
+    end)
+    support.fails("does not fit in 'unsigned'", function()
+      ca.parallel(1, function(i)
+        unsigned[i] = from[i] + 1
+      end)
+    end)
+    support.same({ 255 }, unsigned)
+  end)
+
   it("do not let a wide index wrap into range", function()
     local a, index, empty = ca.range(1, 4), (1 << 32) + 2, ca.zeros(0)
     local function read(from)

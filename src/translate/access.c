@@ -125,7 +125,7 @@ static ca_label element_for(ca_frame *frame, int value, int capture, ca_dtype dt
   if (dtype == CA_BOOL) return ca_format("r%d.f != 0", value);
   if (ca_dtype_kind(dtype) == CA_REAL) return ca_format("r%d.f", value);
   int bits = 8 * ca_dtype_size(dtype), is_signed = ca_dtypes[dtype].is_signed;
-  if (may & CA_MAY_FLOAT || (may & CA_MAY_INTEGER && bits < 64))
+  if (may & CA_MAY_FLOAT || (may & CA_MAY_INTEGER && !ca_integers_fit(frame->types[value], dtype)))
     ca_fail_if(frame, ca_format("!LUA(fits)(r%d, %d, %d)", value, bits, is_signed).text,
                ca_format("a value does not fit in '%s', which is %s", name_of(frame, capture).text,
                          ca_dtype_name(dtype))

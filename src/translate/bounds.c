@@ -82,6 +82,13 @@ ca_type ca_type_of_counter(ca_type start, ca_type limit, ca_type step) {
       type, ca_limits_of_counter(start.bounds.limits, limit.bounds.limits, step.bounds.limits));
 }
 
+bool ca_integers_fit(ca_type type, ca_dtype dtype) {
+  int bits = 8 * ca_dtype_size(dtype);
+  return bits == 64 ||
+         (ca_dtypes[dtype].is_signed ? bits_of(type) <= bits
+                                     : type.bounds.natural && bits_of(type) <= bits + 1);
+}
+
 ca_label ca_integer_in(const ca_frame *frame, int r) {
   return ca_format("r%d.%s", r, ca_is_narrow(frame->types[r]) ? "low" : "i");
 }

@@ -157,6 +157,8 @@ ca_type ca_type_of_element(ca_dtype dtype);
 ca_type ca_type_of_operation(ca_translator *translator, ca_opcode op, ca_type a, ca_type b);
 ca_type ca_type_of_counter(ca_type start, ca_type limit, ca_type step);
 ca_bounds ca_join_bounds(ca_translator *translator, ca_type a, ca_type b);
+// Whether an integer dtype takes every integer of the type.
+bool ca_integers_fit(ca_type type, ca_dtype dtype);
 // The C for a register's integer, as an int if it fits one.
 ca_label ca_integer_in(const ca_frame *frame, int r);
 // Whether it has elements, its lengths are small, and an int reaches every element.

@@ -38,6 +38,7 @@ static ca_fft_schedule cached_schedule(ca_device *device, const ca_fft_chip *chi
                      length,
                      use.columns,
                      use.halved,
+                     use.rader,
                      use.shares_points};
   ca_hash key = ca_hash_add((ca_hash){0}, facts, sizeof facts);
   ca_fft_schedule *kept = ca_cache_find(device, key);
@@ -55,7 +56,7 @@ static void begin_launch(launch *launch, const ca_fft_pass *pass) {
   launch->pass = pass;
   launch->device = ca_array_device(pass->input);
   launch->dtype = ca_dtype_complex(ca_dtype_part(pass->input->dtype));
-  ca_fft_use use = {pass->load.inner > 1 || pass->store.inner > 1, pass->halved,
+  ca_fft_use use = {pass->load.inner > 1 || pass->store.inner > 1, pass->halved, pass->rader,
                     pass->halved || pass->rader};
   launch->schedule = cached_schedule(launch->device, &pass->chip, (int)pass->length, use);
   // A filter turns back in the registers where it stands, so its way back has the reverse order.

@@ -21,6 +21,7 @@ typedef struct ca_fft_chip {
 // What a pass does besides its stages.
 typedef struct ca_fft_use {
   bool columns, halved;
+  bool rader;         // it goes there and back, and trades most of the time
   bool shares_points; // all of them lie in local memory at once
 } ca_fft_use;
 

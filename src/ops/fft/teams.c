@@ -70,6 +70,9 @@ static bool needs_staging(const search *search, int team) {
   return team * bytes < (row_bytes % SECTOR_BYTES == 0 ? SECTOR_BYTES : 2 * SECTOR_BYTES);
 }
 
+// Gaps do not spare the trade after such a first stage all of its bank conflicts.
+static int clash_cost(int radix) { return radix % 2 == 0 && radix % 16 != 0 ? radix / 2 : 0; }
+
 // Counts the places in registers that each stage goes through, idle ones too. Loading and storing
 // cost about a stage each.
 static void try_team(search *search, int count, int team) {
@@ -80,6 +83,8 @@ static void try_team(search *search, int count, int team) {
     points = (int)ca_max(points, held);
     places += held;
   }
+  if (search->use.rader)
+    places += clash_cost(search->stages.radices[0]) + clash_cost(search->stages.radices[count - 1]);
   bool staged = needs_staging(search, team);
   double cost = (places + (staged ? 4 : 2) * points) * team * crowding_cost(search, points);
   if (cost >= search->least_cost) return;
@@ -142,6 +147,9 @@ static int count_slots(const ca_fft_schedule *schedule, const search *search) {
   int wanted = schedule->points > 4 ? WANTED_GROUP : 4 * WANTED_GROUP;
   int slots = (int)ca_min(most, ca_max(wanted / schedule->team, least));
   if (search->use.columns) return (int)ca_power_of_two_up(slots + 1) / 2;
+  // Teams that share a warp read across each other's gaps.
+  if (search->use.rader && schedule->team > WANTED_GROUP && schedule->team % (WARP / 2) != 0)
+    return slots;
   // More teams are worth having if they fill the last warp much better.
   for (int more = slots + 1; more <= most; more++)
     if (busy_share(more * schedule->team) > busy_share(slots * schedule->team) + 0.08) slots = more;

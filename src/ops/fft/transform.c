@@ -27,7 +27,7 @@ static int64_t points_of(const ca_fft *fft) { return fft->real ? fft->length / 2
 
 static bool fits_on_chip(const transform *transform, bool shares_points) {
   ca_split split = transform->input;
-  ca_fft_use use = {split.inner > 1, transform->fft.real, shares_points};
+  ca_fft_use use = {split.inner > 1, transform->fft.real, .shares_points = shares_points};
   return ca_fft_takes_one_pass(&transform->chip, points_of(&transform->fft),
                                split.outer * split.inner, use);
 }
