@@ -54,6 +54,10 @@ INLINE void FN(write_plain)(global ELEMENT *buffer, index_t offset, int access, 
 #endif
   if (count >= LANES) {
     if (LANES == 16) PREFETCH(buffer + offset + i + 64);
+    // Unlike a map's, an algorithm's stores come in bursts, and one that misses holds up the rest.
+    if (LANES == 16 && !(access & ACCESS_ALIGNED))
+      for (uint line = 0; line < sizeof lanes; line += 64)
+        PREFETCH((global uchar *)(buffer + offset + i) + 2048 + line);
     FN(write)(buffer + offset + i, access & ACCESS_ALIGNED, lanes);
     return;
   }

@@ -1,13 +1,6 @@
 // Moves each span's items to their buckets, in order.
 #include "sort/split.cl"
 
-// A core cannot follow hundreds of streams of writes by itself.
-#if CLANG_VECTORS && (defined(__x86_64__) || defined(__aarch64__))
-#define PREPARE_TO_WRITE(at) __builtin_prefetch((const void *)(size_t)(at), 1)
-#else
-#define PREPARE_TO_WRITE(at) (void)0
-#endif
-
 KERNEL split_scatter(SPLIT_PARAMETERS, global const ushort *restrict bucket_of,
                      global ulong *restrict cursors, uint most_buckets,
                      global item_t *restrict items, HOLES) {
@@ -30,7 +23,8 @@ KERNEL split_scatter(SPLIT_PARAMETERS, global const ushort *restrict bucket_of,
     _Pragma("unroll 4") for (size_t at = 0; at < count; at++) {
       global item_t *to = items + cursors[bucket_of[bins.each[at]]]++;
       *to = make_item(keys.each[at], batch + at);
-      PREPARE_TO_WRITE(to + 64 / ITEM_BYTES);
+      // A core cannot follow hundreds of streams of writes by itself.
+      PREFETCH(to + 64 / ITEM_BYTES);
     }
   }
 }
