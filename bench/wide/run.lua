@@ -18,7 +18,9 @@ local kind = ca.device().type == "gpu" and "gpu" or "cpu"
 local function effort_at(power)
   local seconds = options.share and 0 or kind == "gpu" and 0.002 or power == 7 and 0.1 or 0.01
   local runs = options.share and 1 or 3
-  return { warm_ups = runs - 1, least_runs = runs, most_runs = 51, seconds = seconds, tidies = true, fastest = true }
+  return {
+    warm_ups = runs - 1, least_runs = runs, most_runs = 51, seconds = seconds, tidies = true, fastest = power > 3,
+  }
 end
 
 -- The moment at which a fraction of the time allowed is spent.
