@@ -13,9 +13,15 @@ INLINE T FN(first_lanes)(index_t count, T a, T b) {
 #endif
 }
 
+// Asks for the lines of one vector, on a CPU.
+INLINE void FN(prefetch)(global const ONE_BY_ONE ELEMENT *at) {
+  UNROLL for (uint byte = 0; LANES == 16 && byte < LANES * sizeof(ELEMENT); byte += 64)
+      PREFETCH((size_t)at + byte);
+}
+
 INLINE T FN(read_plain)(global const ELEMENT *buffer, index_t offset, int access, index_t i) {
   if (access & ACCESS_REPEATS) return FN(splat)(buffer[offset]);
-  if (LANES == 16) PREFETCH(buffer + offset + i + 1024 / sizeof(ELEMENT));
+  FN(prefetch)(buffer + offset + i + 1024 / sizeof(ELEMENT));
   return FN(read)(buffer + offset + i, access & ACCESS_ALIGNED);
 }
 
@@ -36,7 +42,7 @@ INLINE T FN(read_strided)(global const ELEMENT *buffer, index_t offset, int acce
     ELEMENT elements[LANES];
     global const ONE_BY_ONE ELEMENT *first = buffer + at;
     // Going down a tile of a transposed array, this asks for every line of the next tile.
-    if (LANES == 16) PREFETCH(first + (64 + at % LANES) * axis_signed_stride(last));
+    FN(prefetch)(first + (64 + at % LANES) * axis_signed_stride(last));
     UNROLL for (int lane = 0; lane < LANES; lane++) elements[lane] =
         first[lane * axis_signed_stride(last)];
     return FN(pack)(elements);
@@ -53,11 +59,9 @@ INLINE void FN(write_plain)(global ELEMENT *buffer, index_t offset, int access, 
   (void)*(constant volatile uchar *)&a_constant;
 #endif
   if (count >= LANES) {
-    if (LANES == 16) PREFETCH(buffer + offset + i + 64);
+    FN(prefetch)(buffer + offset + i + 64);
     // Unlike a map's, an algorithm's stores come in bursts, and one that misses holds up the rest.
-    if (LANES == 16 && !(access & ACCESS_ALIGNED))
-      for (uint line = 0; line < sizeof lanes; line += 64)
-        PREFETCH((global uchar *)(buffer + offset + i) + 2048 + line);
+    if (!(access & ACCESS_ALIGNED)) FN(prefetch)(buffer + offset + i + 2048 / sizeof(ELEMENT));
     FN(write)(buffer + offset + i, access & ACCESS_ALIGNED, lanes);
     return;
   }

@@ -14,6 +14,7 @@ enum {
   CPU_COLUMN_BLOCK = 64,    // vectors: a page of each row
   SHORT_ROW = 1024,
   NARROW_COLUMNS = 8,
+  NARROW_CPU_COLUMNS = 5,
   BYTES_IN_REGISTERS = 128, // of each work-item in a single pass
 };
 
@@ -199,9 +200,11 @@ ca_dtype ca_scan_dtype(ca_function combine, ca_dtype dtype) {
   return combine == CA_ADD || combine == CA_MULTIPLY ? ca_accumulator_dtype(dtype) : dtype;
 }
 
-// A GPU's work-items would each go down their own distant rows, so these are scanned transposed.
-static bool has_long_narrow_columns(ca_split split) {
-  return split.inner > 1 && split.inner < NARROW_COLUMNS && split.length > SHORT_ROW;
+// A GPU's work-items would each go down their own distant rows, and a CPU's lanes would be mostly
+// idle, so these are scanned transposed.
+static bool has_long_narrow_columns(const ca_profile *profile, ca_split split) {
+  int64_t narrow = profile->cpu_shaped ? NARROW_CPU_COLUMNS : NARROW_COLUMNS;
+  return split.inner > 1 && split.inner < narrow && split.length > SHORT_ROW;
 }
 
 ca_status ca_scan(ca_function combine, const ca_array *array, int axis, ca_dtype dtype,
@@ -210,7 +213,7 @@ ca_status ca_scan(ca_function combine, const ca_array *array, int axis, ca_dtype
   recipe recipe = {combine, ca_shape_split(&array->shape, axis, axis)};
   if (recipe.split.length <= 1) return ca_copy_as(array, dtype, result);
   CA_SCOPED_ARRAY(values);
-  if (!ca_array_device(array)->profile.cpu_shaped && has_long_narrow_columns(recipe.split)) {
+  if (has_long_narrow_columns(&ca_array_device(array)->profile, recipe.split)) {
     int last = array->shape.ndim - 1;
     ca_array rows = ca_view_move_axis(array, axis, last);
     CA_TRY(ca_scan(combine, &rows, last, dtype, &values));

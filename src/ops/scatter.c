@@ -8,7 +8,6 @@ enum {
   FEW_VALUES = 32, // one work-item of a GPU stores these sooner than more launches start
   LEAST_SHARED_BYTES = 1 << 20, // a smaller target is as fast in one core's cache
   MOST_OWNERS = 8,              // each reads all the values, so more cores gain little
-  SPARE_BYTES = 128,            // keeps the owners' spare elements in separate cache lines
   BATCH = 1 << 27,              // positions that one hash table settles
 };
 
@@ -70,14 +69,10 @@ static ca_status scatter_in_order(const scattering *job) {
   int element = ca_dtype_size(job->values->dtype);
   bool shared = ca_min(extent.count, ca_array_size(job->values)) * element >= LEAST_SHARED_BYTES;
   int64_t owners = shared ? ca_min(device->profile.compute_units, MOST_OWNERS) : 1;
-  CA_SCOPED_BUFFER(spares);
-  CA_TRY(ca_buffer_new(device, owners * SPARE_BYTES, &spares));
   ca_kernel kernel;
   begin(&kernel, "scatter/in_order.cl", 1, job);
   ca_kernel_index(&kernel, extent.lowest);
   ca_kernel_index(&kernel, ca_divide_up(extent.count, owners));
-  ca_kernel_buffer(&kernel, spares);
-  ca_kernel_uint(&kernel, SPARE_BYTES / element);
   return launch(&kernel, owners, job);
 }
 
