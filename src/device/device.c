@@ -99,14 +99,16 @@ static ca_status apply_environment(ca_device *device) {
   return CA_FAIL(device->runtime, CA_BAD_INPUT, "CLARRAY_TUNE: %s", reason.text);
 }
 
-static void stop_recomputing(void) { setenv("POCL_PREGION_VALUE_REMAT", "0", false); }
+static void turn_off_pocl_passes(void) {
+  setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", false); // it steps some loops' counters twice
+  setenv("POCL_PREGION_VALUE_REMAT", "0", false); // it recomputes values from inputs that changed
+}
 
-// PoCL 7 recomputes values from inputs that have changed since, so that loops hang or miscount. No
-// build option stops that, and no kernel with a loop is safe from it.
+// Two passes of PoCL 7 make kernels hang or give wrong values, and no build option stops them.
 static void work_around_driver(const ca_device *device) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   if (strstr(device->platform_name, "Portable Computing") && strtol(device->driver, NULL, 10) >= 7)
-    pthread_once(&once, stop_recomputing);
+    pthread_once(&once, turn_off_pocl_passes);
 }
 
 ca_status ca_device_open(ca_device *device) {
