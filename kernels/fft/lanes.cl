@@ -45,12 +45,11 @@ INLINE void load_block(local point_t *block, local point_t *spare, uint length, 
 #if load_KIND == KIND_COMPLEX
     put_points(rows, at, load(i));
 #else
-    put_lanes(rows.re + at, load(i));
+    put_lanes(rows.parts + at, load(i));
 #endif
   }
-  NO_UNROLL for (uint at = count * rows.pitch; at < LANES * rows.pitch; at += LANES) {
-    put_lanes(rows.re + at, 0);
-    if (LOAD_PARTS == 2) put_lanes(rows.im + at, 0);
+  NO_UNROLL for (uint at = count * rows.pitch; at < LANES * rows.pitch; at += LANES / LOAD_PARTS) {
+    put_lanes(rows.parts + at * LOAD_PARTS, 0);
   }
   rows_to_block(rows, block, given, LOAD_PARTS);
   NO_UNROLL for (uint j = given; j < length; j++) to[j] = zero;
@@ -147,7 +146,7 @@ INLINE void store_block(local point_t *block, local point_t *spare, uint length,
 #define FROM_ROWS get_points(rows, at)
 #else
 #define FINISHED(element) ((element)*gain.x)
-#define FROM_ROWS get_lanes(rows.re + at)
+#define FROM_ROWS get_lanes(rows.parts + at)
   conjugate_points(block, length / 2);
 #endif
 #if STORES_COLUMNS

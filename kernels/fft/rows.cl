@@ -1,9 +1,9 @@
 // Moves 16 transforms between a block, which has a lane for each, and rows. Rows let memory be read
 // and written in order, at the speed of a copy.
 
-// Real and imaginary parts lie in planes of their own.
+// An element has one part or two, side by side. The pitch counts elements.
 typedef struct {
-  local real_t *re, *im;
+  local real_t *parts;
   uint pitch;
 } rows_t;
 
@@ -16,20 +16,23 @@ INLINE part_t get_lanes(local const real_t *at) { return vload16(0, at); }
 INLINE void put_lanes(local real_t *at, part_t lanes) { vstore16(lanes, 0, at); }
 #endif
 
-// Rows with no gaps between them can go through a hole as one.
-INLINE rows_t rows_in(local point_t *memory, uint length, bool gapless) {
-  uint pitch = gapless ? length : (length + LANES - 1) / LANES * LANES;
-  rows_t rows = {(local real_t *)memory, (local real_t *)memory + LANES * (pitch + 1), pitch};
+// Rows with no gaps between them can go through a hole as one. But long rows whose starts are about
+// a multiple of 128 elements apart would share too few sets of the cache.
+INLINE rows_t rows_in(local point_t *memory, uint length, bool may_join) {
+  bool gapless = may_join && (length < 128 || length % 128 >= LANES);
+  uint pitch = gapless ? length : (length + LANES - (length % 128 != 0)) / LANES * LANES;
+  rows_t rows = {(local real_t *)memory, pitch};
   return rows;
 }
 
 INLINE point_t get_points(rows_t rows, uint at) {
-  return POINT(get_lanes(rows.re + at), get_lanes(rows.im + at));
+  part_t low = get_lanes(rows.parts + 2 * at), high = get_lanes(rows.parts + 2 * at + LANES);
+  return POINT(part_fn(evens)(low, high), part_fn(odds)(low, high));
 }
 
 INLINE void put_points(rows_t rows, uint at, point_t points) {
-  put_lanes(rows.re + at, points.re);
-  put_lanes(rows.im + at, points.im);
+  put_lanes(rows.parts + 2 * at, part_fn(zip_low)(points.re, points.im));
+  put_lanes(rows.parts + 2 * at + LANES, part_fn(zip_high)(points.re, points.im));
 }
 
 // Dealing the elements into evens and odds rotates their index by a bit. Four deals swap its
@@ -49,21 +52,16 @@ OUT_OF_LINE void transpose(local const real_t *from, size_t from_pitch, local re
   UNROLL for (int i = 0; i < LANES; i++) put_lanes(to + i * to_pitch, v[i]);
 }
 
-// An element has one part or two.
 INLINE void rows_to_block(rows_t rows, local point_t *block, uint length, uint parts) {
-  NO_UNROLL for (uint j = 0; j < length; j += LANES) {
-    local real_t *tile = (local real_t *)block + j * parts * LANES;
-    transpose(rows.re + j, rows.pitch, tile, parts * LANES);
-    if (parts == 2) transpose(rows.im + j, rows.pitch, tile + LANES, parts * LANES);
+  NO_UNROLL for (uint j = 0; j < length * parts; j += LANES) {
+    transpose(rows.parts + j, rows.pitch * parts, (local real_t *)block + j * LANES, LANES);
   }
 }
 
 // The last tile may spill into the next row, so it goes first.
 INLINE void block_to_rows(local const point_t *block, rows_t rows, uint length, uint parts) {
-  NO_UNROLL for (int j = (length - 1) / LANES * LANES; j >= 0; j -= LANES) {
-    local const real_t *tile = (local const real_t *)block + j * parts * LANES;
-    transpose(tile, parts * LANES, rows.re + j, rows.pitch);
-    if (parts == 2) transpose(tile + LANES, parts * LANES, rows.im + j, rows.pitch);
+  NO_UNROLL for (int j = (length * parts - 1) / LANES * LANES; j >= 0; j -= LANES) {
+    transpose((local const real_t *)block + j * LANES, LANES, rows.parts + j, rows.pitch * parts);
   }
 }
 
