@@ -11,20 +11,28 @@ INLINE void fold_piece(index_t piece, axis_t chunks, index_t length, index_t spa
   // On a GPU chunks take turns, so that neighbouring work-items read neighbouring rows.
   index_t row = CPU_SHAPED ? chunk * span : chunk, step = CPU_SHAPED ? 1 : axis_length(chunks);
   index_t end = CPU_SHAPED ? min(row + span, length) : length;
+  // A run stays in a register for this many rows. Rows whole pages apart would evict each other.
+  const uint stretch = ${pages_apart} ? 1 : RUN;
 
-  totals_t totals[BLOCK];
+  totals_t totals[BLOCK], runs[BLOCK];
   for (uint v = 0; v < vectors; v++) totals[v] = totals_start(identity);
-  for (; row < end; row += RUN * step) {
-    const index_t run_end = min(end, row + RUN * step);
+  for (uint done = 0; row < end; row += stretch * step, done += stretch) {
+    const index_t stop = min(end, row + stretch * step);
+    const bool starts = stretch == RUN || done % RUN == 0;
+    const bool ends = stretch == RUN || (done + stretch) % RUN == 0 || stop == end;
     NO_UNROLL for (uint v = 0; v < vectors; v++) {
       totals_t run = totals_start(identity), next;
       START_PLACES(run, place_fn(splat)(row + 1));
-      NO_UNROLL for (index_t at = row; at < run_end; at += step) {
+      if (!starts) run = runs[v];
+      NO_UNROLL for (index_t at = row; at < stop; at += step) {
         LOAD_TOTALS(next, (outer * length + at) * inner + column + v * LANES,
                     place_fn(splat)(at + 1));
         run = EXTEND(run, next);
       }
-      totals[v] = totals_merge(totals[v], run);
+      if (ends)
+        totals[v] = totals_merge(totals[v], run);
+      else
+        runs[v] = run;
     }
   }
   NO_UNROLL for (uint v = 0; v < vectors; v++, column += LANES)

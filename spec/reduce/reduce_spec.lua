@@ -4,7 +4,8 @@ local check_shapes = require "spec.reduce.cases"
 local same, fails = support.same, support.fails
 
 local nan = 0 / 0
-local SHAPES = { { 1 }, { 17 }, { 70001 }, { 3, 1025 }, { 40000, 3 }, { 5, 33, 17 }, { 2, 700, 36 }, { 40, 1100 } }
+local SHAPES = { { 1 }, { 17 }, { 70001 }, { 3, 1025 }, { 40000, 3 }, { 5, 33, 17 }, { 2, 700, 36 }, { 40, 1100 },
+  { 37, 512 } }
 
 describe("reductions", function()
   it("fold every axis of every shape", function()

@@ -13,6 +13,7 @@ enum {
   CPU_GROUPS_FOR_EACH_UNIT = 8,
   LEAST_CPU_WORK = 1 << 15, // elements
   CPU_COLUMN_BLOCK = 256,   // vectors: a few pages of each row
+  PAGE = 4096,
   MANY_CHUNKS = 32,
   MOST_TURNED_TOTALS = 1 << 19, // few enough to be read across from a GPU's cache
   SHORT_CPU_ROW = 16,
@@ -106,6 +107,8 @@ static void describe_pass(const pass *pass, ca_kernel *kernel) {
   ca_kernel_fill_number(kernel, "places_given", pass->places.storage != NULL);
   ca_kernel_fill_number(kernel, "gives_positions", pass->fold.positions && pass->chunks == 1);
   ca_kernel_fill_number(kernel, "block", column_block(&device->profile));
+  int64_t row_bytes = split.inner * ca_dtype_size(pass->values.dtype);
+  ca_kernel_fill_number(kernel, "pages_apart", device->profile.cpu_shaped && row_bytes % PAGE == 0);
   ca_kernel_fill_number(kernel, "longest", SHORT_CPU_ROW);
   ca_kernel_fill_number(kernel, "unrolls", split.inner == 1 && ca_stream_unrolls(&pass->values));
   ca_kernel_index(kernel, split.outer * pass->chunks * pass->blocks);
