@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum {
+  INBOX_BYTES = 64 << 10,
   SLOT_BYTES = 2 << 20,
   MOST_WORKERS = 8,
   WORKER_BYTES = 2 * SLOT_BYTES,
@@ -31,34 +32,45 @@ typedef struct slot {
   cl_event moving;
 } slot;
 
-static bool pin(ca_device *device) {
-  cl_mem memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
-                                 PINNED_BYTES, NULL, NULL);
-  if (!memory) return false;
-  device->staging.pinned_bytes =
-      clEnqueueMapBuffer(device->queue, memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                         PINNED_BYTES, 0, NULL, NULL, NULL);
-  if (device->staging.pinned_bytes)
-    device->staging.pinned = memory;
-  else
-    clReleaseMemObject(memory);
-  return device->staging.pinned;
+static bool pin(ca_device *device, size_t size, ca_pinned *pinned) {
+  if (pinned->bytes) return true;
+  pinned->memory =
+      clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL, NULL);
+  if (!pinned->memory) return false;
+  pinned->bytes = clEnqueueMapBuffer(device->queue, pinned->memory, CL_TRUE,
+                                     CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, NULL);
+  if (!pinned->bytes) clReleaseMemObject(pinned->memory);
+  return pinned->bytes;
+}
+
+// A CPU that is tuned to act as a GPU takes these paths too, which lets them be tested anywhere.
+static bool is_over_bus(const ca_device *device) {
+  return device->class == CA_CPU ? !device->profile.cpu_shaped : device->class == CA_DISCRETE_GPU;
 }
 
 bool ca_pinned_serves(ca_device *device, int64_t size) {
-  // A CPU that is tuned to act as a GPU takes this path too, which lets it be tested anywhere.
-  bool over_bus =
-      device->class == CA_CPU ? !device->profile.cpu_shaped : device->class == CA_DISCRETE_GPU;
-  return over_bus && size >= LEAST_TRANSFER && (device->staging.pinned || pin(device));
+  return is_over_bus(device) && size >= LEAST_TRANSFER &&
+         pin(device, PINNED_BYTES, &device->staging.slots);
+}
+
+char *ca_pinned_inbox(ca_device *device, int64_t size) {
+  ca_pinned *inbox = &device->staging.inbox;
+  return is_over_bus(device) && size <= INBOX_BYTES && pin(device, INBOX_BYTES, inbox)
+             ? inbox->bytes
+             : NULL;
+}
+
+static void unpin(ca_device *device, ca_pinned *pinned) {
+  if (!pinned->bytes) return;
+  clEnqueueUnmapMemObject(device->queue, pinned->memory, pinned->bytes, 0, NULL, NULL);
+  clFinish(device->queue);
+  clReleaseMemObject(pinned->memory);
+  pinned->bytes = NULL;
 }
 
 void ca_pinned_free(ca_device *device) {
-  ca_staging *staging = &device->staging;
-  if (!staging->pinned) return;
-  clEnqueueUnmapMemObject(device->queue, staging->pinned, staging->pinned_bytes, 0, NULL, NULL);
-  clFinish(device->queue);
-  clReleaseMemObject(staging->pinned);
-  staging->pinned = NULL;
+  unpin(device, &device->staging.slots);
+  unpin(device, &device->staging.inbox);
 }
 
 static void note(transfer *transfer, cl_int code) {
@@ -96,7 +108,7 @@ static void finish(transfer *transfer, slot *slot) {
 
 static void *work(void *argument) {
   transfer *transfer = argument;
-  char *bytes = transfer->buffer->device->staging.pinned_bytes +
+  char *bytes = transfer->buffer->device->staging.slots.bytes +
                 (size_t)atomic_fetch_add(&transfer->workers, 1) * WORKER_BYTES;
   slot slots[2] = {{.bytes = bytes}, {.bytes = bytes + SLOT_BYTES}};
   int turn = 0;

@@ -10,15 +10,23 @@
 // A second copy of a small transfer costs less than waiting for the device.
 enum { SMALL_TRANSFER = 64 << 10, OUTBOX_BYTES = 4 * SMALL_TRANSFER, OUTBOX_ALIGNMENT = 16 };
 
+static cl_int read_directly(const ca_buffer *buffer, int64_t offset, int64_t size, void *bytes) {
+  cl_command_queue queue = buffer->device->queue;
+  char *inbox = ca_pinned_inbox(buffer->device, size);
+  cl_int code = clEnqueueReadBuffer(queue, buffer->memory, !inbox, offset, size,
+                                    inbox ? inbox : bytes, 0, NULL, NULL);
+  if (inbox && code == CL_SUCCESS && (code = clFinish(queue)) == CL_SUCCESS)
+    memcpy(bytes, inbox, size);
+  return code;
+}
+
 ca_status ca_buffer_read(const ca_buffer *buffer, int64_t offset, int64_t size, void *bytes) {
   if (size == 0) return CA_OK;
   CA_TRY(ca_check_available(buffer));
   ca_device *device = buffer->device;
   device->runtime->stats.bytes_read += size;
-  cl_int code = ca_pinned_serves(device, size)
-                    ? ca_pinned_read(buffer, offset, size, bytes)
-                    : clEnqueueReadBuffer(device->queue, buffer->memory, CL_TRUE, offset, size,
-                                          bytes, 0, NULL, NULL);
+  cl_int code = (ca_pinned_serves(device, size) ? ca_pinned_read : read_directly)(buffer, offset,
+                                                                                  size, bytes);
   return ca_device_drained(device, code, "read an array back");
 }
 

@@ -4,12 +4,16 @@
 
 #include "device/pool.h"
 
+typedef struct ca_pinned {
+  cl_mem memory;
+  char *bytes; // NULL until it is made
+} ca_pinned;
+
 // A device's host memory for transfers. Each part is made when it is first needed.
 typedef struct ca_staging {
   char *outbox; // small writes wait here, so that the host need not wait for them
   int64_t outbox_used;
-  cl_mem pinned;
-  char *pinned_bytes;
+  ca_pinned slots, inbox; // for large transfers, and for small reads
 } ca_staging;
 
 // Both return when the host's memory is free again.
