@@ -9,10 +9,10 @@
 
 enum {
   CPU_GROUPS_FOR_EACH_UNIT = 16,
-  LEAST_CPU_POINTS = 8192, // fewer are done before another core wakes
-  SUMMING_GROUPS_FOR_EACH_UNIT = 16,
-  LEAST_GPU_ADDITIONS = 4, // fewer would store much of what they add up
-  MOST_ADDITIONS = 256,    // in a row into one total, which bounds the rounding error
+  LEAST_CPU_POINTS = 8192,           // fewer are done before another core wakes
+  SUMMING_GROUPS_FOR_EACH_UNIT = 12, // whole waves, whether 2, 3, 4 or 6 fit at once
+  LEAST_GPU_ADDITIONS = 4,           // fewer would store much of what they add up
+  MOST_ADDITIONS = 256,              // in a row into one total, which bounds the rounding error
 };
 
 typedef struct launch {
