@@ -1,8 +1,8 @@
 """Usage: peers.py cpu|gpu REQUESTS. Prints a line of JSON for each job; bench/README.md has the rest."""
 import functools
+import importlib.util
 import json
 import os
-import runpy
 import statistics
 import sys
 import time
@@ -29,7 +29,11 @@ def backend_named(name, kind):
 
 @functools.cache
 def jobs_of(area):
-    return runpy.run_path(os.path.join(os.path.dirname(__file__), "..", "peers", area + ".py"))["JOBS"]
+    path = os.path.join(os.path.dirname(__file__), "..", "peers", area + ".py")
+    spec = importlib.util.spec_from_file_location("peers_" + area, path)
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)  # torch.compile imports it by name
+    spec.loader.exec_module(module)
+    return module.JOBS
 
 
 @functools.lru_cache(maxsize=32)

@@ -25,7 +25,7 @@ local function cells(row)
     end
   end
   return {
-    row.area .. "/" .. row.job.name,
+    row.area .. "/" .. (row.job.label or row.job.name),
     milliseconds(row.milliseconds),
     ratio and ("%.2f"):format(ratio) or "",
     row.target and row.target .. (ratio and ratio < row.target and " missed" or "") or "",

@@ -70,7 +70,7 @@ local jobs = {
 -- Lengths that nothing was tuned to: new ones in each run, spread evenly over the powers of two.
 for sample = 1, 6 do
   local job = rows_of(math.floor(2 ^ (2 + 3 * (sample - math.random()))), { gpu = 0.5, cpu = 0.5 })
-  job.name = "random length " .. sample
+  job.name, job.label = "random length " .. sample, job.name .. ", at random"
   jobs[#jobs + 1] = job
 end
 

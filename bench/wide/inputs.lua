@@ -25,7 +25,7 @@ local SOURCES = {
   tall = "uniform { n // 3, 3 }", flat = "uniform { 3, n // 3 }", triple = "uniform(3)", cube = "uniform(cube)",
   square = "uniform { odd[1] // 3, odd[1] // 3 }", small = "uniform { n // 16, 4, 4 }",
   g = "normal(even)", gz = "normal(even, 'complex64')", cz = "normal({ n // 100, 10, 10 }, 'complex64')",
-  taps = "normal(9)", long = "normal(129)", spectra = "normal({ n // 129, 129 }, 'complex64')",
+  taps = "normal(9)", long = "normal(129)", spectra = "normal({ n // 129, 256 }):rfft()",
   hann = "window('hann', 256, { dtype = 'float32' })", sides = "(range(0, 128) % 128):ne(0) / 96 + 1 / 96",
   sorted = "normal(n):sort()", edges = "normal(257):sort()", runs = "integers(n, 1, n // 10):sort()",
   at = "integers(n, 1, n)", order = "normal(n):argsort()", at_row = "integers(odd[1], 1, odd[1])",
