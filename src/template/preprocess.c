@@ -160,6 +160,7 @@ static bool brings_foreign_macros(const ca_token *directive, ca_lexer line) {
 static bool read_directive(preprocessor *self, const ca_token *hash, ca_lexer line) {
   ca_token name = ca_lex(&line);
   name.offset = hash->offset;
+  if (*line.cursor == '$') return true; // to a compiler, the start of a hole continues the name
   if (ca_token_spells(&name, "if") || ca_token_spells(&name, "ifdef") ||
       ca_token_spells(&name, "ifndef"))
     return read_if(self, &name, line);
