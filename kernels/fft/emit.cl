@@ -19,7 +19,6 @@
   EMIT(total, 2 * (j) + 1, point.im)
 #endif
 
-#define FINAL_RADIX (FILTERS ? FIRST_RADIX : LAST_RADIX)
 #define TOTALS (TO_HALF_SPECTRUM ? 2 * PAIR_ROUNDS : POINTS)
 
 INLINE void emit_points(const point_t *v, real_t *totals, seat_t seat, line_t line, pair_t gain,
@@ -34,6 +33,7 @@ INLINE void emit_points(const point_t *v, real_t *totals, seat_t seat, line_t li
 #else
   EACH_POINT(FINAL_RADIX) {
     point_t point = scaled(HELD(FINAL_RADIX), gain);
+    line = assured(line, r < SURE_STORES);
     EMIT_POINT(round * FINAL_RADIX + r, PLACE(FINAL_RADIX), point);
   }
 #endif

@@ -35,22 +35,23 @@ INLINE index_t find_piece(axis_t pieces, index_t run, index_t *end) {
   return whole_runs * run + first;
 }
 
-// Element j of a transform lies at start + j * step, and exists if j * step < room.
+// Element j of a transform lies at start + j * step, and exists if sure or j * step < room.
 typedef struct {
   index_t start, step, room;
+  bool sure;
 } line_t;
 
 INLINE line_t line_of(index_t transform, axis_t side, index_t limit, bool columns) {
   index_t column = columns ? axis_peel(&transform, side) : 0;
   line_t line = {transform * axis_stride(side) + column, columns ? axis_length(side) : 1,
-                 limit - min(column, limit)};
+                 limit - min(column, limit), false};
   return line;
 }
 
 INLINE line_t line_of_pairs(index_t transform, axis_t side, index_t limit) {
   index_t column = 2 * axis_peel(&transform, side);
   line_t line = {transform * axis_stride(side) + column, 2 * axis_length(side),
-                 limit - min(column, limit)};
+                 limit - min(column, limit), false};
   return line;
 }
 

@@ -10,13 +10,25 @@
 #define STAGED ${staged}
 #define FIRST_RADIX ${first_radix}
 #define LAST_RADIX ${last_radix}
-#define PADS ${pads}
-#define CROPS ${crops}
+#define FINAL_RADIX (FILTERS ? FIRST_RADIX : LAST_RADIX)
+// How many leading points of every first butterfly are loaded, and of every final one are stored.
+#define SURE_LOADS ${sure_loads}
+#define SURE_STORES ${sure_stores}
+#define PADS (SURE_LOADS < FIRST_RADIX)
+#define CROPS (SURE_STORES < FINAL_RADIX)
 
 #include "fft/stages.cl"
 
+// A tested access waits for memory alone in its branch, so only the doubtful ones are tested.
+INLINE line_t assured(line_t line, bool sure) {
+  line.sure = sure;
+  return line;
+}
+
+INLINE bool exists(line_t line, uint j) { return line.sure || j * line.step < line.room; }
+
 INLINE load_t load_element(line_t line, uint j, HOLES) {
-  if (PADS && j * line.step >= line.room) return load_fn(splat)((load_element_t)(0));
+  if (PADS && !exists(line, j)) return load_fn(splat)((load_element_t)(0));
   return load(line.start + j * line.step);
 }
 
@@ -42,4 +54,4 @@ INLINE point_t load_point(line_t line, uint j, real_t sign, global const pair_t 
 }
 
 #define STORE_ELEMENT(j, value)                                                                    \
-  if (!CROPS || (j)*line.step < line.room) store(line.start + (j)*line.step, value, store_LANES)
+  if (!CROPS || exists(line, j)) store(line.start + (j)*line.step, value, store_LANES)

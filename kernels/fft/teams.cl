@@ -84,8 +84,10 @@ KERNEL fft_teams(PASS_PARAMETERS, HOLES) {
     EACH_POINT(FIRST_RADIX) HELD(FIRST_RADIX) = spread(seat.shared[PLACE(FIRST_RADIX)]);
 #else
     const line_t from = LOAD_LINE(transform);
-    EACH_POINT(FIRST_RADIX)
-    HELD(FIRST_RADIX) = load_point(from, PLACE(FIRST_RADIX), load_sign, half_roots, PASS_HOLES);
+    EACH_POINT(FIRST_RADIX) {
+      const line_t line = assured(from, r < SURE_LOADS);
+      HELD(FIRST_RADIX) = load_point(line, PLACE(FIRST_RADIX), load_sign, half_roots, PASS_HOLES);
+    }
 #endif
     if (TURNS)
       turn_points(v, seat, earlier_frequency(transform, inner, done), long_roots, fine_bits);

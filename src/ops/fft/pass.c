@@ -79,6 +79,14 @@ static int64_t full_length(const ca_fft_pass *pass, ca_dtype dtype) {
                                          : pass->length + pass->halved + pass->rader;
 }
 
+// How many leading points of every butterfly lie before a side's limit. A point of a half spectrum
+// comes from both of its ends.
+static int64_t sure_points(const ca_fft_pass *pass, ca_fft_side side, ca_dtype dtype, int radix) {
+  int64_t full = full_length(pass, dtype) * side.inner;
+  if (side.limit >= full) return radix;
+  return pass->halved && ca_dtype_kind(dtype) == CA_COMPLEX ? 0 : side.limit * radix / full;
+}
+
 static ca_dtype stored_dtype(const ca_fft_pass *pass) {
   return pass->sink ? pass->sink->source->storage.dtype : pass->output->dtype;
 }
@@ -104,13 +112,14 @@ static void begin_teams(launch *launch) {
   ca_kernel_fill_number(kernel, "pitch", schedule->pitch);
   ca_kernel_fill_number(kernel, "by_parts", schedule->by_parts);
   ca_kernel_fill_number(kernel, "staged", schedule->staged && !schedule->by_parts);
-  ca_kernel_fill_number(kernel, "first_radix", radices[0]);
-  ca_kernel_fill_number(kernel, "last_radix", radices[ca_fft_stage_count(&schedule->stages) - 1]);
+  int first = radices[0], last = radices[ca_fft_stage_count(&schedule->stages) - 1];
+  ca_kernel_fill_number(kernel, "first_radix", first);
+  ca_kernel_fill_number(kernel, "last_radix", last);
+  ca_kernel_fill_number(kernel, "sure_loads",
+                        sure_points(pass, pass->load, pass->input->dtype, first));
   ca_kernel_fill_number(
-      kernel, "pads", pass->load.limit < full_length(pass, pass->input->dtype) * pass->load.inner);
-  ca_kernel_fill_number(kernel, "crops",
-                        pass->store.limit <
-                            full_length(pass, stored_dtype(pass)) * pass->store.inner);
+      kernel, "sure_stores",
+      sure_points(pass, pass->store, stored_dtype(pass), pass->filter ? first : last));
   launch->source = (ca_fft_source){.stages = schedule->stages,
                                    .banks = schedule->banks,
                                    .memory_used = launch->sums || pass->rader || schedule->staged};
