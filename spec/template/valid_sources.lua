@@ -13,7 +13,7 @@ return {
   ["digraphs"] = "%:if 0\n(\n%:endif\nconstant int a<:2] = <%1, 2}; void f(void) { %>",
   ["trigraphs"] = "??=define N 2\nconstant int a??(N] = {1, 2??>; // ??/\n (\n",
   ["junk under #if 0"] = "#if 0\nit's ( \"junk ${x} = {,}\n#if 1\n}\n#else\n]\n#endif\n#endif\n",
-  ["a lone quote in a dropped argument"] = "#define DROP(junk)\nDROP(it's\n)\n",
+  ["a lone quote in a dropped argument"] = "#define DROP(junk)\nDROP(it's\n)\nDROP({) DROP(it's\n)\n",
   ["a hole that continues a skipped directive"] = "#if 0\n#if${x}\n#endif\n",
   ["a directive after a comment"] = "/* a\nb */ # /* c */ if 0\n(\n  #  endif\n",
   ["a directive inside a comment"] = "/*\n#if 1\n*/ constant int a = 1;",

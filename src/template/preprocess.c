@@ -40,7 +40,8 @@ static bool check_token(preprocessor *self, const ca_token *token, bool is_code)
     int length = (int)ca_name_length(token->text + 2, 64);
     return ca_refuse(self->fault, token->offset, "unfilled hole ${%.*s}", length, token->text + 2);
   }
-  bool may_be_dropped = self->certain->open_choices || self->certain->call_depth;
+  const ca_certain *certain = self->certain;
+  bool may_be_dropped = certain->open_choices || certain->call_depth || certain->is_cut_short;
   if (token->kind == CA_TOKEN_UNCLOSED_QUOTE && is_code && !may_be_dropped)
     return ca_refuse(self->fault, token->offset, "unclosed %s",
                      token->text[0] == '"' ? "string" : "character literal");
