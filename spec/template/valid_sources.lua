@@ -8,6 +8,7 @@ return {
   ["a continued string"] = 'constant char s[] = "a(\\\nb";',
   ["a continuation inside tokens"] = "/\\\n* ( *\\\n/ con\\\nstant int a[1\\\n] = {1\\\n2};",
   ["a continuation inside a directive"] = "#i\\\nf 0\n(\n#en\\\r\ndif\n",
+  ["a continuation that ends in LF and CR"] = "/\\\n\r* ( */",
   ["CRLF"] = "#define A(x) \\\r\n (x)\r\n#if 0\r\n{\r\n#endif\r\nconstant int a = A(1);\r\n",
   ["a byte order mark"] = "\239\187\191#if 0\n(\n#endif\n",
   ["digraphs"] = "%:if 0\n(\n%:endif\nconstant int a<:2] = <%1, 2}; void f(void) { %>",

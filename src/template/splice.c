@@ -19,7 +19,7 @@ static char read_character(const char **cursor) {
 static bool skip_line_end(const char **cursor) {
   const char *at = *cursor + strspn(*cursor, " \t");
   if (*at != '\n' && *at != '\r') return false;
-  *cursor = at + (at[0] == '\r' && at[1] == '\n' ? 2 : 1);
+  *cursor = at + (at[1] == (*at == '\r' ? '\n' : '\r') ? 2 : 1); // clang pairs them either way
   return true;
 }
 
