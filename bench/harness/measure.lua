@@ -4,7 +4,8 @@ local system = require "system"
 
 local SAMPLE_SIZE, MOST_LINGERING_BYTES = 4000, 8 << 20
 -- A job may bring its own `effort`. The peers get the same. A time is the median, or the `fastest`.
-local EFFORT = { warm_ups = 3, least_runs = 9, most_runs = 301, seconds = 0.05 }
+-- A CPU needs longer, since its scheduler at times leaves two threads on one core for many runs.
+local EFFORT = { warm_ups = 3, least_runs = 9, most_runs = 301, seconds = ca.device().type == "gpu" and 0.05 or 0.5 }
 
 local function run_once(job, inputs)
   local result, more = job.run(table.unpack(inputs))
