@@ -9,6 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __SANITIZE_ADDRESS__
+// Mesa unloads its modules as it starts, and what they held would look like a leak with no owner.
+__attribute__((visibility("default"))) int dlclose(void *library) { return library == NULL; }
+#endif
+
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 static inline void check(bool holds, int line, const char *what, const char *detail) {
