@@ -24,7 +24,10 @@ INLINE void add_part(global float *at, float value) {
     return;
   }
 #endif
-  if (value == 0) return;
+  if (value == 0) { // it can change only -0, so it needs no loop
+    atomic_cmpxchg((global uint *)at, as_uint(-0.0f), as_uint(value));
+    return;
+  }
   for (uint seen = 0, expected = 1; seen != expected;) {
     expected = seen;
     seen = atomic_cmpxchg((global uint *)at, expected, as_uint(as_float(expected) + value));

@@ -180,6 +180,12 @@ describe("take, take_along_axis and scatter_add", function()
     end)
   end)
 
+  it("scatter_add gives zeros the signs that addition does", function()
+    local float32 = { dtype = "float32" }
+    local sums = ca.array({ -0.0, -0.0, 0.0 }, float32):scatter_add({ 1, 2, 3 }, ca.array({ 0.0, -0.0, -0.0 }, float32))
+    assert.equal(string.pack("fff", -0.0 + 0.0, -0.0 + -0.0, 0.0 + -0.0), sums:tobytes())
+  end)
+
   it("scatter_add adds every repeat in place, on any axis", function()
     local m = ca.zeros({ 2, 3 }, { dtype = "int64" })
     assert.equal(m, m:scatter_add({ 3, 3, 1 }, { 1, 2, 4 }, { axis = 2 }))
