@@ -2,6 +2,7 @@
 
 #include "bind/arguments.h"
 #include "clarray.h"
+#include "device/cxx_clash.h"
 #include "template/embedded.h"
 
 #include <string.h>
@@ -94,6 +95,7 @@ int luaopen_clarray(lua_State *L) {
       ca_open_compiled,    ca_open_suggestions,
   };
   luaL_checkversion(L);
+  ca_share_cxx_library();
   lua_getfield(L, LUA_REGISTRYINDEX, CA_BINDING_KEY);
   ca_binding *binding = lua_isnil(L, -1) ? new_binding(L) : lua_touserdata(L, -1);
   if (binding->names_ref) return lua_rawgeti(L, LUA_REGISTRYINDEX, binding->module_ref), 1;

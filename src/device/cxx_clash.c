@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#define CXX_LIBRARY "libstdc++.so.6"
 // std::num_put<char>, as the linker spells it.
 #define NUM_PUT "St7num_putIcSt19ostreambuf_iteratorIcSt11char_traitsIcEEE"
 
@@ -16,7 +17,7 @@ static bool prints_numbers(void *library) {
 }
 
 ca_status ca_check_cxx_library(ca_runtime *runtime, const char *victim) {
-  void *library = dlopen("libstdc++.so.6", RTLD_LAZY | RTLD_NOLOAD);
+  void *library = dlopen(CXX_LIBRARY, RTLD_LAZY | RTLD_NOLOAD);
   if (!library) return CA_OK;
   Dl_info owner;
   bool clashes = dladdr(dlsym(library, "_ZN" NUM_PUT "2idE"), &owner) && !prints_numbers(library);
@@ -26,4 +27,9 @@ ca_status ca_check_cxx_library(ca_runtime *runtime, const char *victim) {
                  "%s holds a C++ library of its own, which breaks %s: load clarray before it, or "
                  "link it with -Wl,--exclude-libs,ALL",
                  owner.dli_fname, victim);
+}
+
+void ca_share_cxx_library(void) {
+  void *library = dlopen(CXX_LIBRARY, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+  if (library) dlclose(library);
 }
