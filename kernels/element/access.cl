@@ -54,7 +54,7 @@ INLINE T FN(read_strided)(global const ELEMENT *buffer, index_t offset, int acce
 
 INLINE void FN(write_plain)(global ELEMENT *buffer, index_t offset, int access, index_t i, T lanes,
                             index_t count) {
-#if POCL && KIND == KIND_BOOLEAN
+#if POCL && KIND == KIND_BOOLEAN && LANES > 1
   // False lanes are a masked load of ones, which takes 100 ns until the constants' page is read.
   (void)*(constant volatile uchar *)&a_constant;
 #endif

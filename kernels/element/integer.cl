@@ -42,8 +42,19 @@ INLINE T FN(safe_divisor)(T b) {
   return select(b, (T)(1), CONVERT(MASK, (b == (T)(0)) | (b == (T)(-SIGNED))));
 }
 
+#if CLANG_VECTORS && BITS == 8
+// Multiplies by 65535 / |b|, which a loop finds once if b is constant. A negative ratio rounds down
+// as the complement of a positive one.
 INLINE T FN(floored_quotient)(T a, T b) {
-#if CLANG_VECTORS && LANES > 1 && (BITS < 32 || HAS_FP64)
+  typedef VECTOR(int) whole_t;
+  const T negative = (a != (T)(0)) & ((T)(a ^ b) < (T)(0)) ? (T)(-1) : (T)(0);
+  const whole_t top = CONVERT(whole_t, CONVERT(VECTOR(uchar), FN(add)(FN(abs)(a), negative)));
+  const whole_t inverse = CONVERT(whole_t, 65535.5f / fabs(CONVERT(VECTOR(float), b)));
+  return CONVERT(T, (top + 1) * inverse >> 16) ^ negative;
+}
+#else
+INLINE T FN(floored_quotient)(T a, T b) {
+#if CLANG_VECTORS && (BITS < 32 || (LANES > 1 && HAS_FP64))
   // A CPU divides only floats in vectors. Half a unit keeps the quotient clear of whole numbers by
   // more than its rounding errors.
 #if BITS < 32
@@ -56,7 +67,8 @@ INLINE T FN(floored_quotient)(T a, T b) {
   const real_t top = CONVERT(real_t, a), bottom = CONVERT(real_t, b);
   if (BITS < 64 || !any(fabs(top) > 0x1p48f)) {
     real_t ratio = (top + (bottom < 0 ? (real_t)(-0.5f) : (real_t)(0.5f))) * (1 / bottom);
-    return CONVERT(T, CONVERT(whole_t, ratio) + (SIGNED ? ratio < 0 : (whole_t)(0)));
+    whole_t whole = CONVERT(whole_t, ratio);
+    return CONVERT(T, SIGNED ? (ratio < 0 ? whole - 1 : whole) : whole);
   }
 #endif
   T quotient = a / b;
@@ -65,6 +77,7 @@ INLINE T FN(floored_quotient)(T a, T b) {
 #endif
   return quotient;
 }
+#endif
 
 INLINE T FN(floor_divide)(T a, T b) {
   T quotient = FN(floored_quotient)(a, FN(safe_divisor)(b));

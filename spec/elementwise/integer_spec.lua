@@ -68,6 +68,27 @@ describe("integer operators", function()
     end)
   end
 
+  for _, dtype in ipairs { "int8", "uint8", "int16" } do
+    it("divide " .. dtype .. " by every byte, alone and among wider numbers", function()
+      local least, scale = dtype == "uint8" and 0 or -128, dtype == "int16" and 255 or 1
+      local _, wrap = cases_for(tonumber(dtype:match "%d+"), least < 0)
+      local count = 256 * 256 + 37
+      local left = support.list(count, function(i) return (least + i % 256) * scale end)
+      local right = support.list(count, function(i) return least + i // 256 % 256 end)
+      local expected = support.list(count, function(i) return right[i] == 0 and 0 or wrap(left[i] // right[i]) end)
+      local a, b = ca.array(left, { dtype = dtype }), ca.array(right, { dtype = dtype })
+      support.same(expected, a // b)
+      support.same(expected, (a // b):astype "int32")
+    end)
+  end
+
+  it("write no byte beyond a slice", function()
+    local bytes = ca.array(support.list(400, function(i) return i % 251 end), { dtype = "uint8" })
+    local target = ca.zeros(400, { dtype = "uint8" }):eval()
+    target[{ { 4, 332 } }] = bytes[{ { 2, 330 } }] * 3 // 7
+    support.same(support.list(400, function(i) return (i < 4 or i > 332) and 0 or (i - 2) % 251 * 3 % 256 // 7 end), target)
+  end)
+
   it("are logical on bool", function()
     together("bool", { { false, false, true, true }, { false, true, false, true } }, {
       { "&", function(a, b) return a & b end, function(a, b) return a and b end },

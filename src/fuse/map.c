@@ -9,6 +9,8 @@ enum {
   TILE = 64,
   LEAST_GENERATING_COST = 10,
   MOST_LIGHT_COST = 3,
+  MOST_NARROW_COST = 32, // with the depth, it bounds the search of a graph
+  MOST_NARROW_DEPTH = 8,
   LEAST_LONG_RUN = 16,
   WIDEST_GPU_STORE = 16, // bytes; a wider one is split, and half fills its sectors
 };
@@ -35,6 +37,19 @@ static bool is_light(const ca_array *array, int depth) {
 
 bool ca_stream_unrolls(const ca_array *array) {
   return ca_array_device(array)->profile.cpu_shaped && is_light(array, MOST_LIGHT_COST);
+}
+
+// Whether it is built-in arithmetic on plain arrays alone. A loan is read as a strided view is.
+static bool is_narrow_arithmetic(const ca_array *array, int depth) {
+  const ca_node *node = ca_pending_node(array);
+  if (!is_plain(array)) return false;
+  if (!node) return !ca_array_buffer(array) || !ca_array_buffer(array)->loan;
+  if (depth == 0 || node->cost > MOST_NARROW_COST || node->algorithm || node->op->library ||
+      node->op->made)
+    return false;
+  for (int i = 0; i < node->storage.input_count; i++)
+    if (!is_narrow_arithmetic(ca_node_input(node, i), depth - 1)) return false;
+  return true;
 }
 
 // A costly leaf, such as a random draw, waits for no memory, and has set-up for a work-item to
@@ -76,7 +91,11 @@ ca_status ca_map(const ca_array *from, const ca_array *to, int64_t transposed_wi
     groups = ca_divide_up(size / width, TILE) * ca_divide_up(width, TILE);
   } else {
     int64_t span = map_span(&device->profile, from);
-    ca_kernel_fill_number(&kernel, "unrolls", ca_stream_unrolls(from) && is_plain(to));
+    // Sixteen narrow lanes fill a part of a register, so the compiler gets scalars to widen.
+    bool widens =
+        device->profile.cpu_shaped && is_plain(to) && is_narrow_arithmetic(from, MOST_NARROW_DEPTH);
+    if (widens) lanes = 1;
+    ca_kernel_fill_number(&kernel, "widens", widens);
     ca_kernel_index(&kernel, size);
     ca_kernel_index(&kernel, span);
     groups = ca_divide_up(size, span);
