@@ -86,7 +86,10 @@ describe("integer operators", function()
     local bytes = ca.array(support.list(400, function(i) return i % 251 end), { dtype = "uint8" })
     local target = ca.zeros(400, { dtype = "uint8" }):eval()
     target[{ { 4, 332 } }] = bytes[{ { 2, 330 } }] * 3 // 7
-    support.same(support.list(400, function(i) return (i < 4 or i > 332) and 0 or (i - 2) % 251 * 3 % 256 // 7 end), target)
+    local function expected(i)
+      return (i < 4 or i > 332) and 0 or (i - 2) % 251 * 3 % 256 // 7
+    end
+    support.same(support.list(400, expected), target)
   end)
 
   it("are logical on bool", function()

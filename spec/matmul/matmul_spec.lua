@@ -42,6 +42,21 @@ describe("matmul", function()
     end)
   end)
 
+  it("multiplies a matrix of short rows and a vector, either way round", function()
+    support.tuned({ cpu_shaped = true }, function()
+      for _, width in ipairs { 2, 3, 5, 8, 13, 16, 17 } do
+        local height = 66001 // width + 1
+        check({ height, width }, { width, 1 }, { height, 1 }, "float32")
+        check({ 1, height }, { height, width }, { 1, width }, "float32")
+      end
+      check({ 1, 8201 }, { 8201, 270 }, { 1, 270 }, support.real_dtypes[#support.real_dtypes])
+      local matrix = ca.ones({ 30000, 3 }, { dtype = "float32" }):eval()
+      matrix[{ 2, 1 }] = 0 / 0 -- in the idle lane of the first row
+      local sums = matrix:matmul(ca.array({ 1, 2, 3 }, { dtype = "float32" }))
+      same({ 6, 0 / 0, 6, 6 }, sums[{ { 1, 4 } }])
+    end)
+  end)
+
   it("broadcasts stacks", function()
     check({ 3, 2, 4 }, { 3, 4, 5 }, { 3, 2, 5 }, "float32")
     check({ 3, 2, 4 }, { 4, 5 }, { 3, 2, 5 }, "float32")
