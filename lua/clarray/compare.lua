@@ -2,6 +2,7 @@
 ---@class clarray
 local ca, support = ...
 ---@cast support clarray.Support
+local on_device_of = support.part "common/device"
 
 -- Topic: reductions
 
@@ -13,6 +14,7 @@ local ca, support = ...
 ---@return boolean
 function ca.equal(a, b, options)
   local equal_nan = support.boolean(support.options("equal_nan", options), "equal_nan", false)
+  local _ <close> = on_device_of(a, b)
   a, b = support.array(a), support.array(b)
   if table.concat(a.shape, ",") ~= table.concat(b.shape, ",") then
     return false
@@ -29,6 +31,7 @@ end
 function ca.allclose(a, b, options)
   options = support.options("rtol, atol, equal_nan", options)
   local rtol, atol = support.number(options.rtol or 1e-5, "rtol"), support.number(options.atol or 1e-8, "atol")
+  local _ <close> = on_device_of(a, b)
   a, b = support.array(a), support.array(b)
   if not b.dtype:find "^[fc]" then
     b = b * 1.0 -- an integer difference could wrap

@@ -2,6 +2,7 @@
 ---@class clarray
 local ca, support = ...
 ---@cast support clarray.Support
+local on_device_of = support.part "common/device"
 
 local MOST_DIRECT_TAPS = 12
 local MOST_DIRECT_PRODUCTS = 1 << 17 -- fewer take less time than the launches of a transform
@@ -87,12 +88,12 @@ end
 ---@param b clarray.ArrayLike
 ---@return clarray.Array, clarray.Array
 local function vectors_of_one_dtype(a, b)
+  local _ <close> = on_device_of(a, b)
   local first, second = support.array(a), support.array(b)
   if first.ndim > 1 or second.ndim > 1 then
     support.fail(("expected vectors, not an array of %d axes"):format(math.max(first.ndim, second.ndim)))
   end
-  first = ca.is_array(a) and first or first:to(second.device)
-  second = ca.is_array(b) and second or second:to(first.device)
+  -- A product of no elements gives the promoted dtype for nothing.
   local dtype = (first:reshape(-1)[{ { 1, 0 } }] * second:reshape(-1)[{ { 1, 0 } }]).dtype
   local function converted(array)
     return (array.dtype == dtype and array or array:astype(dtype)):reshape(-1)

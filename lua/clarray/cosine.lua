@@ -2,6 +2,7 @@
 ---@class clarray
 local ca, support = ...
 ---@cast support clarray.Support
+local on_device_of = support.part "common/device"
 
 ---@class clarray.CosinePlan
 ---@field n integer
@@ -15,7 +16,7 @@ local ca, support = ...
 ---@param factors fun(positions: clarray.Array): clarray.Array
 ---@return clarray.Array
 local function weighted(array, axis, factors)
-  local shape, weights = { array.shape[axis] }, factors(ca.range(0, array.shape[axis] - 1):to(array.device))
+  local shape, weights = { array.shape[axis] }, factors(ca.range(0, array.shape[axis] - 1))
   for later = 2, array.ndim - axis + 1 do
     shape[later] = 1
   end
@@ -100,6 +101,7 @@ end
 ---@return clarray.Array
 local function cosine_transform(array, options, inverse)
   options = support.options("type, n, axis, norm", options)
+  local _ <close> = on_device_of(array)
   local x = support.array(array)
   local kind, plan = plan_for(x, options, inverse)
   local cut = {}

@@ -2,6 +2,7 @@
 ---@class clarray
 local ca, support = ...
 ---@cast support clarray.Support
+local on_device_of = support.part "common/device"
 
 local WINDOWS = "hann, hamming, blackman, blackmanharris, flattop, boxcar, bartlett"
 -- The weights of cos(0 x), -cos(1 x), cos(2 x)... over one period.
@@ -81,10 +82,8 @@ local function framing(array, options, default_size)
   end
   ---@type any
   local dtype = PARTS[array.dtype] or (array.device.fp64 and "float64" or "float32")
-  if named or window.dtype ~= dtype then
-    window = (named and ca.window(window, size) or window):to(array.device):astype(dtype)
-  end
-  return window, size, hop
+  window = named and ca.window(window, size) or window
+  return window.dtype == dtype and window or window:astype(dtype), size, hop
 end
 
 ---@param frames clarray.Array
@@ -101,6 +100,7 @@ end
 ---@return clarray.Array
 function ca.stft(signal, options)
   options = support.options("size, hop, window, engine", options)
+  local _ <close> = on_device_of(signal)
   signal = support.array(signal)
   local window, size, hop = framing(signal, options, DEFAULT_SIZE)
   return (spectra_of(signal:frames(size, hop) * window, options.engine))
@@ -151,6 +151,7 @@ end
 ---@return clarray.Array
 function ca.istft(spectra, options)
   options = support.options("size, hop, window, engine", options)
+  local _ <close> = on_device_of(spectra)
   spectra = support.array(spectra)
   if spectra.ndim < 2 then
     support.fail "expected an array of frames × bins"
@@ -173,6 +174,7 @@ end
 ---@return clarray.Array power, clarray.Array frequencies
 function ca.welch(signal, options)
   options = support.options("size, hop, window, rate, scaling, detrend, engine", options)
+  local _ <close> = on_device_of(signal)
   signal = support.array(signal)
   local density = support.choice(options, "scaling", "density, spectrum") == 1
   local rate = support.number(options.rate or 1, "rate")
@@ -192,8 +194,8 @@ function ca.welch(signal, options)
   local power = (spectra:real() ^ 2 + spectra:imag() ^ 2):mean { axis = -2 }
   local gain = density and (window ^ 2):sum { keepdims = true } * rate or window:sum { keepdims = true } ^ 2
   if not complex then
-    local bins = ca.range(0, size // 2):to(signal.device)
+    local bins = ca.range(0, size // 2)
     gain = gain / ((2 * bins % size):ne(0):astype(gain.dtype) + 1) -- the other bins stand for two
   end
-  return power / gain, (complex and ca.fftfreq or ca.rfftfreq)(size, 1 / rate):to(signal.device)
+  return power / gain, (complex and ca.fftfreq or ca.rfftfreq)(size, 1 / rate)
 end

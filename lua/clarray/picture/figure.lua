@@ -4,6 +4,7 @@
 local ca, support = ...
 local axis = support.part "picture/axis"
 local reduce = support.part "picture/reduce"
+local on_device_of = support.part "common/device"
 
 ---@class clarray.Series
 ---@field xs number[]
@@ -130,6 +131,7 @@ end
 ---@param options clarray.PlotOptions
 ---@return clarray.Figure
 function figures.plot(x, y, options)
+  local _ <close> = on_device_of(y, x)
   local figure, points = new_figure(options), support.choice(options, "style", "line, points") == 2
   local vectors, labels = check_vectors(y), options.labels or {}
   x = x ~= nil and check_real(x) or nil
@@ -153,6 +155,7 @@ end
 ---@param options clarray.HistOptions
 ---@return clarray.Figure
 function figures.hist(values, options)
+  local _ <close> = on_device_of(values)
   local figure, array = new_figure(options), check_real(values)
   local bins = options.bins and axis.check_size(options.bins, "bins", 1, MOST_BINS)
   local low, high = table.unpack(figure.range or { reduce.extent(array) })

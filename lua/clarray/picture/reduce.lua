@@ -2,6 +2,7 @@
 ---@type clarray, clarray.Support
 local ca, support = ...
 local axis = support.part "picture/axis"
+local on_device_of = support.part "common/device"
 
 local BUCKETS = 1024 -- more than a picture's columns
 local MOST_POINTS = 4096
@@ -115,6 +116,7 @@ end
 ---@param points boolean
 ---@return clarray.Series
 function reduce.series(x, y, points)
+  local _ <close> = on_device_of(y)
   x = x and x:to(y.device)
   if #y <= MOST_POINTS then
     local xs = x and floats(x):totable() or {}
@@ -125,7 +127,7 @@ function reduce.series(x, y, points)
   elseif not points and (not x or is_ordered(x)) then
     return (envelope(x, y))
   end
-  return (occupied_cells(x or ca.range(1, #y):to(y.device), y))
+  return (occupied_cells(x or ca.range(1, #y), y))
 end
 
 ---@param array clarray.Array
