@@ -116,10 +116,13 @@ local function convolve(a, b, options, correlating)
     return taps:copy()
   end
   local mode = options.mode or (correlating and "valid" or "full")
-  -- NumPy centres an even number of taps the other way when it swaps a correlation's arguments.
-  local centre = (correlating and swapped and #taps or #taps - 1) // 2
-  local skipped = mode == "full" and 0 or mode == "same" and centre or #taps - 1
-  local count = #signal + (mode == "full" and #taps - 1 or mode == "same" and 0 or 1 - #taps)
+  local skipped, count = 0, #signal + #taps - 1
+  if mode == "same" then
+    -- NumPy centres an even number of taps the other way when it swaps a correlation's arguments.
+    skipped, count = (correlating and swapped and #taps or #taps - 1) // 2, #signal
+  elseif mode == "valid" then
+    skipped, count = #taps - 1, #signal - #taps + 1
+  end
   return (method_for(signal, taps, options.method)(signal, taps, skipped, count))
 end
 

@@ -4,6 +4,9 @@ local ca, support = ...
 ---@cast support clarray.Support
 local on_device_of = support.part "common/device"
 
+local INVERSE_TYPES = { 1, 3, 2, 4 }
+local MOST_POINTS = 1 << 39 -- half of what a Fourier transform takes
+
 ---@class clarray.CosinePlan
 ---@field n integer
 ---@field axis integer
@@ -32,6 +35,7 @@ local function rotation(half_turns)
   return (ca.complex(ca.cos(math.pi * half_turns), ca.sin(math.pi * half_turns)))
 end
 
+-- `factor` where chosen, and 1 elsewhere.
 ---@param chosen clarray.Array
 ---@param factor number
 ---@return clarray.Array
@@ -88,11 +92,16 @@ local function plan_for(array, options, inverse)
     support.fail(("type must be 1, 2, 3 or 4, not %d"):format(kind))
   elseif n < least then
     support.fail(("a transform of type %d needs n of at least %d, not %d"):format(kind, least, n))
+  elseif n > MOST_POINTS then
+    support.fail(("n must be at most 2^39, not %d"):format(n))
   end
-  local period, ortho = 2 * (n + 1 - least), options.norm == "ortho"
-  local scale = ortho and period ^ -0.5 or (options.norm == "forward") ~= inverse and 1 / period or 1
-  local plan = { n = n, axis = axis, scale = scale, edge = ortho and math.sqrt(2) or 1 }
-  return inverse and ({ 1, 3, 2, 4 })[kind] or kind, plan
+  local period, plan = kind == 1 and 2 * (n - 1) or 2 * n, { n = n, axis = axis, scale = 1, edge = 1 }
+  if options.norm == "ortho" then
+    plan.scale, plan.edge = period ^ -0.5, math.sqrt(2)
+  elseif (options.norm or "backward") == (inverse and "backward" or "forward") then
+    plan.scale = 1 / period
+  end
+  return inverse and INVERSE_TYPES[kind] or kind, plan
 end
 
 ---@param array clarray.ArrayLike

@@ -1,4 +1,4 @@
--- Transforms over several axes, cosine transforms, and the order of frequencies.
+-- Transforms over several axes, and the order of frequencies.
 ---@class clarray
 local ca, support = ...
 ---@cast support clarray.Support

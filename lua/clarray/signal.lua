@@ -17,6 +17,7 @@ local COSINE_SUMS = {
 ---@type table<string, clarray.DType>
 local PARTS = { float32 = "float32", float64 = "float64", complex64 = "float32", complex128 = "float64" }
 local DEFAULT_SIZE = 256
+local MOST_ELEMENTS = 1 << 40
 
 ---@param name string
 ---@param phase clarray.Array From 0 to 1 over the window.
@@ -43,7 +44,10 @@ end
 ---@return clarray.Array
 function ca.window(name, n, options)
   options = support.options("dtype, symmetric", options)
-  support.choice({ name = name or false }, "name", WINDOWS)
+  if name == nil then
+    support.fail("name must be given, as one of " .. WINDOWS)
+  end
+  support.choice({ name = name }, "name", WINDOWS)
   n = support.integer(n, "n")
   if n < 0 then
     support.fail(("n must be at least 0, not %d"):format(n))
@@ -67,16 +71,20 @@ end
 local function framing(array, options, default_size)
   local window = options.window == nil and "hann" or options.window ---@type any
   local named = type(window) == "string"
-  if not named then
+  if named then
+    support.choice(options, "window", WINDOWS)
+  else
     window = support.array(window)
     if window.ndim ~= 1 or window.dtype:find "complex" then
       support.fail "the window must be a name or a real vector"
     end
   end
   local size = support.integer(options.size or (named and default_size or #window), "size")
-  local hop = support.integer(options.hop or (size + 1) // 2, "hop")
+  local hop = support.integer(options.hop or size - size // 2, "hop")
   if size < 1 or hop < 1 then
     support.fail(("size and hop must be at least 1, not %d and %d"):format(size, hop))
+  elseif size > MOST_ELEMENTS or hop > MOST_ELEMENTS then
+    support.fail(("size and hop must be at most 2^40, not %d and %d"):format(size, hop))
   elseif not named and #window ~= size then
     support.fail(("the window has %d points, but size is %d"):format(#window, size))
   end
@@ -178,8 +186,8 @@ function ca.welch(signal, options)
   signal = support.array(signal)
   local density = support.choice(options, "scaling", "density, spectrum") == 1
   local rate = support.number(options.rate or 1, "rate")
-  if rate ~= rate or rate <= 0 then
-    support.fail(("rate must be above 0, not %s"):format(rate))
+  if not (rate > 0 and rate < math.huge) then
+    support.fail(("rate must be finite and above 0, not %s"):format(rate))
   end
   local length = signal.shape[support.axis(-1, signal)]
   local window, size, hop = framing(signal, options, math.min(DEFAULT_SIZE, math.max(length, 1)))
