@@ -47,10 +47,13 @@ end
 ---@param im number
 ---@return number
 local function length(re, im)
-  local larger = math.max(math.abs(re), math.abs(im))
-  if larger == 0 or larger == math.huge then
-    return math.abs(re) + math.abs(im)
+  re, im = math.abs(re), math.abs(im)
+  if re == math.huge or im == math.huge then
+    return math.huge -- even beside a NaN, as in C's hypot
+  elseif re == 0 or im == 0 then
+    return re + im
   end
+  local larger = math.max(re, im)
   return larger * math.sqrt((re / larger) ^ 2 + (im / larger) ^ 2)
 end
 
@@ -109,20 +112,28 @@ end
 
 ---@param z clarray.Complex
 function Complex.__tostring(z)
-  return (("%.14g%+.14gi"):format(z.re, z.im):gsub("[^%w+-]+", ".")) -- whatever the locale
+  local re = z.re ~= z.re and "nan" or ("%.14g"):format(z.re)
+  local im = z.im ~= z.im and "+nan" or ("%+.14g"):format(z.im)
+  return (re .. im):gsub("[^%w+-]+", ".") .. "i" -- a point, whatever the locale
 end
 
-Complex.__index = {
-  ---@param z clarray.Complex
-  abs = function(z)
-    return length(z.re, z.im)
+---@type table<string, fun(re: number, im: number): any>
+local methods = {
+  abs = length,
+  angle = function(re, im)
+    return math.atan(im, re)
   end,
-  ---@param z clarray.Complex
-  angle = function(z)
-    return math.atan(z.im, z.re)
-  end,
-  ---@param z clarray.Complex
-  conj = function(z)
-    return new(z.re, -z.im)
+  conj = function(re, im)
+    return new(re, -im)
   end,
 }
+
+Complex.__index = {}
+for name, method in pairs(methods) do
+  Complex.__index[name] = function(z)
+    if getmetatable(z) ~= Complex then
+      error(("%s: expected a complex number: call it as z:%s()"):format(name, name), 2)
+    end
+    return method(z.re, z.im)
+  end
+end

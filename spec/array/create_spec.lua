@@ -141,6 +141,15 @@ describe("a complex element", function()
     assert.equal(5, (z * z):abs())
     assert.equal("1+2i", tostring(z))
     same({ { re = 2, im = 4 } }, z * ca.array { 2 })
+    fails("abs: expected a complex number: call it as z:abs()", function() z.abs() end)
+  end)
+
+  it("has the length that C's hypot gives, and prints NaN without a sign", function()
+    local nan, inf = 0 / 0, math.huge
+    for _, case in ipairs { { inf, nan, inf }, { nan, -inf, inf }, { 0, nan, nan }, { 1, nan, nan }, { 0, -0.0, 0 } } do
+      same(case[3], ca.complex(case[1], case[2]):abs())
+    end
+    assert.same({ "nan+nani", "nan+nani" }, { tostring(ca.complex(nan, nan)), tostring(-ca.complex(nan, nan)) })
   end)
 end)
 
