@@ -48,6 +48,13 @@ describe("plot", function()
     end
   end)
 
+  it("leaves no dot out of a level line", function()
+    for width = 20, 100 do
+      local top = lines(ca.plot({ 1, 1 }, { width = width, height = 2, range = { 0, 1 }, color = false }))[1]
+      assert.equal("", (top:match "┤(.*)":gsub("⠉", "")))
+    end
+  end)
+
   it("keeps one spike in a million, and reads little back", function()
     local y = ca.zeros(1000003)
     y[750000], y[5] = 100, 0 / 0
@@ -103,6 +110,14 @@ describe("hist", function()
     assert.same({ 200, 300, 3 }, pixels.shape)
     support.same(BLUE, pixels[40][250])
     support.same({ 255, 255, 255 }, pixels[35][70])
+  end)
+
+  it("counts no integer outside its range", function()
+    local function bars(values, range)
+      return select(2, svg(ca.hist(values, { range = range })):gsub('fill="#2670b8"', ""))
+    end
+    assert.equal(1, bars({ 0, 1, 2 }, { 0.5, 1.5 }))
+    assert.equal(1, bars({ 0, 101 }, { 0, 100 }))
   end)
 end)
 

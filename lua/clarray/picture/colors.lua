@@ -55,6 +55,22 @@ local function block_share(bitmap, channel, top, bottom, left, right)
   return count > 0 and (sum / count - 1) / 254 or nil
 end
 
+---@param bitmap clarray.Bitmap
+---@param gray boolean?
+---@param ... integer the block's top, bottom, left and right
+---@return integer|false
+local function block_color(bitmap, gray, ...)
+  local color = 0
+  for channel = 1, bitmap.channels do
+    local share = block_share(bitmap, channel, ...)
+    if not share then
+      return false
+    end
+    color = bitmap.channels == 1 and colors.at(share, gray) or color << 8 | math.floor(share * 255 + 0.5)
+  end
+  return color
+end
+
 ---A bitmap at another size, row by row. NaN gives `false`.
 ---@param bitmap clarray.Bitmap
 ---@param width integer
@@ -66,13 +82,7 @@ function colors.resample(bitmap, width, height, gray)
   local tops, bottoms = spans(bitmap.height, height)
   for row = 1, height do
     for column = 1, width do
-      local color = 0 ---@type integer|false
-      for channel = 1, bitmap.channels do
-        local share = block_share(bitmap, channel, tops[row], bottoms[row], lefts[column], rights[column])
-        color = color and share and (bitmap.channels == 1 and colors.at(share, gray)
-          or color << 8 | math.floor(share * 255 + 0.5)) or false
-      end
-      pixels[#pixels + 1] = color
+      pixels[#pixels + 1] = block_color(bitmap, gray, tops[row], bottoms[row], lefts[column], rights[column])
     end
   end
   return pixels

@@ -29,6 +29,7 @@ local on_device_of = support.part "common/device"
 ---@field gray boolean?
 
 local MOST_SERIES, MOST_BINS, DEFAULT_BINS = 8, 1000, 50
+local MOST_STRETCH = 4 -- an image that is longer or taller than this fills the frame
 
 local figures = {}
 
@@ -166,6 +167,7 @@ function figures.hist(values, options)
     local span = (high - low) // DEFAULT_BINS + 1
     bins = (high - low) // span + 1
     low, high = low - 0.5, low - 0.5 + bins * span
+    array = figure.range and reduce.within(array, figure.range) or array -- the bins reach beyond it
   end
   figure.x = axis.spanning(low, high)
   bins = bins or math.max(1, math.min(DEFAULT_BINS, math.ceil(math.sqrt(array.size))))
@@ -202,6 +204,7 @@ function figures.image(values, options)
   else
     array = array:flip(1)
   end
+  -- A second or a fourth channel is opacity, which is not shown.
   array = channels and array[{ {}, {}, { 1, channels < 3 and 1 or 3 } }] or array:expand_dims(3)
   local range = figure.range
   if not range and array.shape[3] == 3 then
@@ -209,7 +212,8 @@ function figures.image(values, options)
   end
   local scale = axis.spanning(table.unpack(range or { reduce.extent(array) }))
   figure.bitmap, figure.scale = reduce.bitmap(array, scale), array.shape[3] == 1 and scale or nil
-  figure.aspect = not x and not y and columns <= 4 * rows and rows <= 4 * columns and rows > 0 and columns / rows or nil
+  local is_squarish = rows > 0 and math.max(rows, columns) <= MOST_STRETCH * math.min(rows, columns)
+  figure.aspect = is_squarish and not (x or y) and columns / rows or nil
   return figure
 end
 

@@ -43,6 +43,15 @@ function reduce.extent(array)
   return least(array), greatest(array)
 end
 
+---NaN in place of the elements outside a range.
+---@param array clarray.Array
+---@param range number[]
+---@return clarray.Array
+function reduce.within(array, range)
+  array = floats(array)
+  return (ca.where(array:ge(range[1]) & array:le(range[2]), array, 0 / 0))
+end
+
 -- Folds each run of `size` along the first axis. The last run may be shorter.
 ---@param array clarray.Array
 ---@param size integer

@@ -43,20 +43,25 @@ end
 ---@param figure clarray.Figure
 local function draw_series(screen, figure)
   local bits, across, down = {}, 2 * screen.columns, 4 * screen.rows
+  local function place(x, y)
+    return math.min(math.floor(x * across), across - 1), math.min(math.floor((1 - y) * down), down - 1)
+  end
   for number, series in ipairs(figure.series) do
-    local function dot(x, y)
-      local column, row = math.min(math.floor(x * across), across - 1), math.min(math.floor((1 - y) * down), down - 1)
-      local cell = math.max(row, 0) // 4 * screen.columns + math.max(column, 0) // 2 + 1
+    local function dot(column, row)
+      local cell = row // 4 * screen.columns + column // 2 + 1
       bits[cell] = (bits[cell] or 0) | DOT_BITS[row % 4 * 2 + column % 2]
       screen.cells[cell] = painted(screen, utf8.char(BRAILLE + bits[cell]), colors.series[number])
     end
     axis.each_stretch(figure, series, function(xs, ys)
       for i = 1, #xs do
         local from = series.points and i or math.max(i - 1, 1)
-        local dx, dy = xs[i] - xs[from], ys[i] - ys[from]
-        local steps = math.max(1, math.ceil(math.max(math.abs(dx) * across, math.abs(dy) * down)))
+        -- Steps between whole dots skip none, as rounded fractions would.
+        local column, row = place(xs[from], ys[from])
+        local last_column, last_row = place(xs[i], ys[i])
+        local dx, dy = last_column - column, last_row - row
+        local steps = math.max(1, math.abs(dx), math.abs(dy))
         for step = 1, steps do
-          dot(xs[from] + dx * step / steps, ys[from] + dy * step / steps)
+          dot(column + (dx * step + steps // 2) // steps, row + (dy * step + steps // 2) // steps)
         end
       end
     end)
@@ -128,6 +133,13 @@ local function bottom_axis(screen, along, margin)
   return (" "):rep(margin) .. " └" .. table.concat(rule), texts
 end
 
+-- Four digits, with a point whatever the locale.
+---@param value number
+---@return string
+local function brief(value)
+  return (("%.4g"):format(value):gsub("[^%de+-]+", "."))
+end
+
 ---@param screen clarray.Screen
 ---@param figure clarray.Figure
 ---@return string?
@@ -142,8 +154,7 @@ local function legend(screen, figure)
       local color = colors.at(step / 17, figure.gray or screen.depth == 0)
       ramp[#ramp + 1] = image_cell(screen, color, color)
     end
-    local ends = ("%.4g|%.4g"):format(figure.scale.first, figure.scale.last):gsub("[^%de|+-]+", ".")
-    parts[#parts + 1] = ends:gsub("|", { ["|"] = " " .. table.concat(ramp) .. " " })
+    parts[#parts + 1] = ("%s %s %s"):format(brief(figure.scale.first), table.concat(ramp), brief(figure.scale.last))
   end
   return #parts > 0 and table.concat(parts, "   ") or nil
 end
