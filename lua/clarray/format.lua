@@ -14,17 +14,19 @@ local function read_edges(array)
   if math.max(table.unpack(shape)) <= 2 * EDGE then
     return array:totable()
   end
-  local shown = {}
   if #shape == 1 then
-    shown = array[{ { 1, EDGE } }]:totable()
+    local shown = array[{ { 1, EDGE } }]:totable()
     shown[EDGE + 1] = GAP
     return table.move(array[{ { -EDGE, -1 } }]:totable(), 1, EDGE, EDGE + 2, shown)
   end
-  for place = 1, math.min(length, 2 * EDGE + 1) do
-    if length <= 2 * EDGE or place <= EDGE then
-      shown[place] = read_edges(array[place])
-    else
-      shown[place] = place == EDGE + 1 and GAP or read_edges(array[place - 2 * EDGE - 2])
+  local shown, is_long = {}, length > 2 * EDGE
+  for place = 1, is_long and EDGE or length do
+    table.insert(shown, read_edges(array[place]))
+  end
+  if is_long then
+    table.insert(shown, GAP)
+    for place = -EDGE, -1 do
+      table.insert(shown, read_edges(array[place]))
     end
   end
   return shown
@@ -139,7 +141,7 @@ local function format_elements(values, dtype)
     if type(value) == "table" then
       re[i], im[i] = value.re, value.im
     elseif dtype == "uint64" and value < 0 then
-      local tens = (value >> 1) // 5
+      local tens = (value >> 1) // 5 -- an unsigned division by 10
       texts[i] = ("%d%d"):format(tens, value - tens * 10)
     else
       texts[i] = tostring(value)

@@ -23,6 +23,8 @@ function ca.explain(work, options)
   support.choice(options, "source", "fused, all, none")
   if type(work) ~= "function" and not ca.is_array(work) then
     support.fail(("expected an array or a function, not a %s; give a reduction as a function"):format(type(work)))
+  elseif ca.is_array(work) then
+    support.array(work) -- refuses a freed one
   end
   return (support.part("prompt/profile").explain(work, options.source or "fused"))
 end

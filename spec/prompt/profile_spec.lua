@@ -31,6 +31,17 @@ describe("explain", function()
       ca.explain(3)
     end)
   end)
+
+  it("refuses a freed array, but not a function that returns one", function()
+    local function freed()
+      local x <close> = floats(1)
+      return x
+    end
+    support.fails("explain: the array was freed", function()
+      ca.explain(freed())
+    end)
+    assert.matches("^1 launch", ca.explain(freed))
+  end)
 end)
 
 describe("profile", function()

@@ -28,14 +28,23 @@ local catalogue = {}
 
 -- In the order of the reference, each with its page in docs/.
 ---@type { name: string, page: string, entries: clarray.Entry[] }[]
-catalogue.topics = {}
-for name, page in
-  ([[creating=arrays reading=arrays rearranging=arrays maths=arrays reductions=arrays products=matmul
-     transforms=fft sorting=sorting selecting=selecting draws=random kernels=kernels files=files
-     devices=devices prompt=prompt pictures=prompt]]):gmatch "(%w+)=(%w+)"
-do
-  table.insert(catalogue.topics, { name = name, page = page .. ".md", entries = {} })
-end
+catalogue.topics = {
+  { name = "creating", page = "arrays.md", entries = {} },
+  { name = "reading", page = "arrays.md", entries = {} },
+  { name = "rearranging", page = "arrays.md", entries = {} },
+  { name = "maths", page = "arrays.md", entries = {} },
+  { name = "reductions", page = "arrays.md", entries = {} },
+  { name = "products", page = "matmul.md", entries = {} },
+  { name = "transforms", page = "fft.md", entries = {} },
+  { name = "sorting", page = "sorting.md", entries = {} },
+  { name = "selecting", page = "selecting.md", entries = {} },
+  { name = "draws", page = "random.md", entries = {} },
+  { name = "kernels", page = "kernels.md", entries = {} },
+  { name = "files", page = "files.md", entries = {} },
+  { name = "devices", page = "devices.md", entries = {} },
+  { name = "prompt", page = "prompt.md", entries = {} },
+  { name = "pictures", page = "prompt.md", entries = {} },
+}
 
 -- How the functions of each class are called.
 local OWNERS = {
@@ -205,12 +214,16 @@ end
 
 local sources, names = support.lua_sources(), {}
 for name in pairs(sources) do
-  -- C's functions, in lua/types/, are the basic ones, so they come first.
-  names[#names + 1] = (name:find "^types/" and "1" or "2") .. name
+  names[#names + 1] = name
 end
 table.sort(names)
-for _, name in ipairs(names) do
-  read_file(sources[name:sub(2)])
+-- C's functions, in lua/types/, are the basic ones, so they come first.
+for _, folder in ipairs { "^types/", "^clarray/" } do
+  for _, name in ipairs(names) do
+    if name:find(folder) then
+      read_file(sources[name])
+    end
+  end
 end
 
 ---@type table<string, clarray.Entry>

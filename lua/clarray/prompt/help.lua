@@ -97,7 +97,7 @@ end
 ---@param prefix string
 ---@return string
 local function describe_owner(prefix)
-  return list_entries(prefix .. "...", entries_where(function(entry)
+  return list_entries(prefix .. "*", entries_where(function(entry)
     return entry.name:sub(1, #prefix) == prefix
   end))
 end
@@ -143,11 +143,12 @@ local function describe_word(word)
   return #texts > 0 and table.concat(texts, "\n\n") or search(word)
 end
 
--- The name of a function or a table in the module, or of a generator's method.
+-- The name of a function or a table in the module, or of a generator's or a complex number's method.
 ---@param value any
 ---@return string?
 local function name_of(value)
-  for _, owner in ipairs { ca, ca.random, ca.template, getmetatable(ca.random.generator(0)).__index } do
+  local of_generators, of_numbers = getmetatable(ca.random.generator(0)).__index, support.complex_metatable.__index
+  for _, owner in ipairs { ca, ca.random, ca.template, of_generators, of_numbers } do
     for name, member in pairs(owner) do
       if member == value then
         return name
@@ -156,7 +157,13 @@ local function name_of(value)
   end
 end
 
-local OWNERS = { ["clarray.generator"] = "rng:", ["clarray.kernel"] = "kernel:", ["clarray.picture"] = "picture:" }
+-- How the catalogue's names start, for the methods of each metatable.
+local OWNERS = {
+  ["clarray.complex"] = "z:",
+  ["clarray.generator"] = "rng:",
+  ["clarray.kernel"] = "kernel:",
+  ["clarray.picture"] = "picture:",
+}
 
 ---@param thing any
 ---@return string
@@ -170,7 +177,7 @@ return function(thing)
   local prefix = type(metatable) == "table" and OWNERS[metatable.__name]
   local word = type(thing) == "string" and thing or name_of(thing)
   if not prefix and not word then
-    support.fail(("this %s is not part of clarray; ca.help() lists what is"):format(type(thing)))
+    support.fail(("there is no entry for this %s; ca.help() lists what there is"):format(type(thing)))
   end
   return prefix and describe_owner(prefix) or describe_word(word --[[@as string]])
 end

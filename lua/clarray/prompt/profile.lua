@@ -41,7 +41,7 @@ local function trace(fn, ...)
   local kernels, seconds = support.trace(function()
     local results = table.pack(fn(table.unpack(arguments, 1, arguments.n)))
     for i = 1, results.n do
-      if ca.is_array(results[i]) then
+      if ca.is_array(results[i]) and not support.is_freed(results[i]) then
         results[i]:eval()
       end
     end
