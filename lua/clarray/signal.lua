@@ -44,8 +44,8 @@ end
 ---@return clarray.Array
 function ca.window(name, n, options)
   options = support.options("dtype, symmetric", options)
-  if name == nil then
-    support.fail("name must be given, as one of " .. WINDOWS)
+  if type(name) ~= "string" then
+    support.fail("name must be a string, one of " .. WINDOWS)
   end
   support.choice({ name = name }, "name", WINDOWS)
   n = support.integer(n, "n")

@@ -11,7 +11,7 @@ it("a signal's function names the argument that is wrong", function()
     ["istft: size and hop must be at most 2^40"] = { ca.istft, { { 1, 2 } }, { hop = HUGE } },
     ["stft: window must be one of hann"] = { ca.stft, { 1, 2 }, { window = "gauss" } },
     ["welch: rate must be finite and above 0, not inf"] = { ca.welch, { 1, 2 }, { rate = math.huge } },
-    ["window: name must be given"] = { ca.window },
+    ["window: name must be a string"] = { ca.window },
   } do
     support.fails(text, function()
       call[1](call[2], call[3])
