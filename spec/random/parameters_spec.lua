@@ -39,6 +39,17 @@ describe("arrays of parameters", function()
     support.same({}, rng:uniform({}).shape)
   end)
 
+  it("of uint64 count as positive from 2^63", function()
+    local rng, huge = ca.random.generator(9), ca.array({ math.mininteger }, { dtype = "uint64" })
+    support.same({ 2 ^ 63 }, rng:uniform(nil, { low = huge, high = 2 ^ 63 }))
+    support.fails("uniform: low (9.2233720368548e+18) is above high (5)", function()
+      rng:uniform(nil, { low = huge, high = 5 })
+    end)
+    support.fails("binomial: n must be at most 2^", function()
+      rng:binomial(nil, { n = huge, p = 0.5 })
+    end)
+  end)
+
   it("may be draws themselves", function()
     local rng, count = ca.random.generator(9), 100000
     local mixture = rng:poisson(count, { lam = rng:gamma(count, { shape = 5, scale = 2 }) })

@@ -56,6 +56,12 @@ static double number_of(ca_scalar scalar) {
   return scalar.kind == CA_REAL ? scalar.re : (double)scalar.integer;
 }
 
+// A uint64 from 2^63 is read back as a negative integer. Only a bound is meant by its bits.
+static void restore_unsigned(const ca_value *value, ca_domain domain, ca_scalar *scalar) {
+  if (value->array && value->array->dtype == CA_UINT64 && domain != CA_BOUND && scalar->integer < 0)
+    *scalar = ca_real_scalar((double)(uint64_t)scalar->integer);
+}
+
 static ca_label label_of(ca_scalar scalar) {
   ca_label label = {"NaN"};
   if (scalar.kind != CA_REAL)
@@ -83,8 +89,10 @@ static const char *unmet_count_rule(const ca_draw *draw, ca_domain domain, ca_sc
   double x = number_of(count);
   bool trials = domain == CA_TRIALS;
   if (draw->precision == CA_FLOAT32 && x > 0x1p24) return "at most 2^24 in float32 precision";
-  if (trials && count.integer > (int64_t)1 << 53) return "at most 2^53";
+  // As a double, 2^53 + 1 would pass.
+  if (trials && (x > 0x1p53 || count.integer > (int64_t)1 << 53)) return "at most 2^53";
   if (x > 0x1p62) return "at most 2^62";
+  // A Poisson count has no greatest value, but never strays nine deviations from its mean.
   double reach = trials ? x : x + 9 * sqrt(x) + 20;
   return reach > greatest(draw->dtype) ? "small enough for every count to fit the dtype" : NULL;
 }
@@ -180,6 +188,9 @@ ca_status ca_draw_check(ca_device *device, const ca_draw *draw) {
       continue;
     }
     CA_TRY(find_extremes(value, &found[p]));
+    ca_domain domain = ca_distributions[draw->distribution].parameters[p].domain;
+    restore_unsigned(value, domain, &found[p].least);
+    restore_unsigned(value, domain, &found[p].most);
     CA_TRY(check_extreme(device, draw, p, found[p].least));
     CA_TRY(check_extreme(device, draw, p, found[p].most));
   }
