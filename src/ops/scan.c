@@ -13,6 +13,7 @@ enum {
   LEAST_CPU_WORK = 1 << 17, // elements, for the same reason
   CPU_COLUMN_BLOCK = 64,    // vectors: a page of each row
   SHORT_ROW = 1024,
+  MOST_SHORT_ROW_STEPS = 8, // of a GPU's warp
   NARROW_COLUMNS = 8,
   NARROW_CPU_COLUMNS = 5,
   BYTES_IN_REGISTERS = 128, // of each work-item in a single pass
@@ -78,7 +79,7 @@ static ca_status scan_short_rows(const scan *scan) {
   int64_t step = (int64_t)scan->warp * scan->lanes;
   int64_t wanted = scan->profile->cpu_shaped
                        ? ca_stream_span(scan->profile, size)
-                       : ca_min(size / wanted_groups(scan->profile), 8 * step);
+                       : ca_min(size / wanted_groups(scan->profile), MOST_SHORT_ROW_STEPS * step);
   // Every warp starts on a whole vector.
   int64_t span = ca_round_up(ca_max(wanted, 1), length * (length % scan->lanes ? scan->lanes : 1));
   ca_kernel kernel;
@@ -103,11 +104,12 @@ static int64_t tiles_in_a_row(const scan *scan) {
 
 static ca_status scan_in_one_pass(const scan *scan) {
   int64_t tiles = tiles_in_a_row(scan), groups = scan->split.outer * tiles;
-  int64_t words = 1 + groups * ca_divide_up(ca_dtype_size(scan->values->dtype), 4);
+  // A counter, and for each tile a ulong for every four bytes of its total.
+  int64_t board_bytes = 8 * (1 + groups * ca_divide_up(ca_dtype_size(scan->values->dtype), 4));
   CA_SCOPED_BUFFER(board);
   if (tiles > 1) {
-    CA_TRY(ca_buffer_new(ca_array_device(scan->values), words * (int64_t)sizeof words, &board));
-    CA_TRY(ca_buffer_zero(board, words * (int64_t)sizeof words));
+    CA_TRY(ca_buffer_new(ca_array_device(scan->values), board_bytes, &board));
+    CA_TRY(ca_buffer_zero(board, board_bytes));
   }
   ca_kernel kernel;
   begin(&kernel, scan, "scan/one_pass.cl");
@@ -122,7 +124,10 @@ static ca_status scan_in_one_pass(const scan *scan) {
 
 // How the length and the inner axis are cut into pieces, each for a warp or a work-item.
 typedef struct cutting {
-  int64_t chunks, span, blocks, pieces, rounds, groups;
+  int64_t chunks, span; // along the length, and the elements of each
+  int64_t blocks;       // across the inner axis
+  int64_t pieces, groups;
+  int64_t rounds; // the pieces that a work-item takes in turn
 } cutting;
 
 static int column_block(const scan *scan) {

@@ -79,7 +79,7 @@ static ca_status one_quantile(const ca_array *rows, const ca_array *sorted, doub
   if (!sorted->storage) {
     CA_TRY(ca_find_rank(rows, at.low, &found));
     sorted = &found;
-    at = (position){0, 1, at.fraction};
+    at = (position){0, 1, at.fraction}; // it holds only the two neighbours and the last
   }
   ca_array low = column_of(sorted, at.low);
   ca_scalar value = ca_real_scalar(at.fraction);

@@ -31,11 +31,13 @@ typedef struct pass {
 
 static int key_size(const ca_sort_job *job) { return ca_dtype_size(job->keys->dtype); }
 
+// The size of stored_t in kernels/sort/radix.cl.
 static int stored_size(const ca_sort_job *job) {
   return ca_sort_item_size(job) == 4 && key_size(job) <= 2 ? 2 : ca_sort_item_size(job);
 }
 
-// The local memory of radix_scatter, less its tile.
+// The size of room_t in kernels/sort/radix_scatter.cl, less its tile: for each digit, every warp's
+// ranks and a move; then the room of a scan.
 static int64_t bookkeeping_bytes(const ca_profile *profile, int64_t group) {
   int64_t rank_bytes = profile->inline_ptx && group >= 32 ? 4 : 8;
   return (ca_divide_up(group, 32) * rank_bytes + 8) * DIGITS + 4 * group + 256;

@@ -6,6 +6,7 @@ enum {
   DIGIT_BITS = 11,
   SEARCH_BYTES = 8 * (2 + (1 << DIGIT_BITS)), // as in kernels/sort/rank.cl
   EXTREMES_BYTES = 16,
+  RESULTS = 3, // for each row: the element of the rank, the next, and the last
   LEAST_SPAN = 1 << 14,
 };
 
@@ -61,7 +62,7 @@ static ca_status run_search(const ca_node *node, const ca_sink *sink) {
 
 ca_status ca_find_rank(const ca_array *rows, int64_t rank, ca_array *result) {
   static const ca_algorithm algorithm = {.run = run_search};
-  ca_shape shape = {2, {rows->shape.dims[0], 3}};
+  ca_shape shape = {2, {rows->shape.dims[0], RESULTS}};
   ca_algorithm_call call = {.algorithm = &algorithm,
                             .dtype = rows->dtype,
                             .inputs = rows,
