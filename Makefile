@@ -15,6 +15,7 @@
 # make platforms  SPEC=... ONLY=pattern PREFIXES=folders; the specs on each OpenCL implementation
 # make dieharder  TESTS=numbers or all; see docs/random.md
 # make rock       writes a source rock and its rockspec to build/rock
+# make test-install  tries `make install` and the rocks away from the checkout
 # make sweep-fft  SEED=n; checks many transforms against FFTW
 # make reference  writes docs/reference.md from the annotations in lua/
 # make lint       FILES=...; installs missing tools first
@@ -22,6 +23,8 @@
 
 VERSION = 0.1.0
 PREFIX ?= /usr/local
+# Only some shells expand the tilde of PREFIX=~/dir.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 LUA_LIBDIR ?= $(PREFIX)/lib/lua/5.4
 LUA_SHAREDIR ?= $(PREFIX)/share/lua/5.4
 
@@ -55,12 +58,13 @@ GERMAN_LOCALE := $(if $(wildcard /usr/share/i18n/locales/de_DE),build/locale/de_
 
 # The scripts probe for what this build will use.
 TOOLS = CC='$(CC)' LUA='$(LUA)' PROJECT_CFLAGS='$(PROJECT_CFLAGS)' LDFLAGS='$(LDFLAGS)'
+WITH_MODULE = LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}"
 # A second make sees the packages that were installed after this one started.
 MAKE_AGAIN = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
-.PHONY: sweep-fft all install install-module demo test spec bench differential sort-huge select-huge dieharder rock rock-test test-install lint format clean FORCE
-.PHONY: repl reference platforms bench-wide
-.PHONY: faults fuzz mutants
+.PHONY: all install install-module demo repl reference test spec platforms bench bench-wide \
+  sort-huge select-huge differential faults fuzz mutants sweep-fft dieharder \
+  rock rock-test test-install lint format clean FORCE
 .DELETE_ON_ERROR:
 
 all: build/clarray.so build/libclarray.so build/libclarray.a
@@ -152,11 +156,11 @@ demo:
 	LUA_CPATH_5_4='build/?.so' $(LUA) examples/spectrum.lua $(if $(FILE),"$$FILE")
 
 repl: build/clarray.so
-	@LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" exec $(LUA) -i -e 'ca = require "clarray"' \
+	@$(WITH_MODULE) exec $(LUA) -i -e 'ca = require "clarray"' \
 	  -e 'print "clarray is loaded as ca. Try ca.help() or ca.plot(ca.randn(100):cumsum())."'
 
 reference: build/clarray.so
-	LUA_CPATH_5_4='build/?.so' $(LUA) -e 'io.write((require "spec.prompt.reference"))' >build/reference.md
+	$(WITH_MODULE) $(LUA) -e 'io.write((require "spec.prompt.reference"))' >build/reference.md
 	mv build/reference.md docs/reference.md
 
 test:
@@ -164,24 +168,32 @@ test:
 	-@$(TOOLS) scripts/find-numpy install >/dev/null
 	+@$(MAKE_AGAIN) -s spec
 
-spec platforms: build/clarray.so $(SPEC_BINARIES) $(FOR_EMBED_SPECS) $(GERMAN_LOCALE)
-	@$(TOOLS) scripts/run-$(@:spec=specs) $(SPEC)
+FOR_SPECS = build/clarray.so $(SPEC_BINARIES) $(FOR_EMBED_SPECS) $(GERMAN_LOCALE)
+
+spec: $(FOR_SPECS)
+	@$(TOOLS) scripts/run-specs $(SPEC)
+
+platforms: $(FOR_SPECS)
+	@$(TOOLS) scripts/run-platforms $(SPEC)
 
 bench: build/clarray.so build/bench/native/host.so
-	@LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" $(LUA) bench/run.lua $(ONLY)
+	@$(WITH_MODULE) $(LUA) bench/run.lua $(ONLY)
 
 bench-wide: build/clarray.so
-	@LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" $(LUA) bench/wide/run.lua $(ONLY)
+	@$(WITH_MODULE) $(LUA) bench/wide/run.lua $(ONLY)
 
 sort-huge: build/clarray.so
-	LUA_CPATH_5_4='build/?.so' $(LUA) spec/sort/huge.lua
+	$(WITH_MODULE) $(LUA) spec/sort/huge.lua
+
+select-huge: build/clarray.so
+	$(WITH_MODULE) $(LUA) spec/select/huge.lua
 
 differential: build/clarray.so
 	@$(TOOLS) scripts/find-numpy install >/dev/null
 	@$(TOOLS) scripts/differential
 
 faults: build/spec/faults/inject.so
-	LUA_CPATH_5_4='build/?.so' $(LUA) spec/faults/all.lua $(ONLY)
+	$(WITH_MODULE) $(LUA) spec/faults/all.lua $(ONLY)
 
 ALL_FUZZERS = $(basename $(notdir $(wildcard spec/fuzz/*.c)))
 FUZZERS = $(or $(ONLY),$(ALL_FUZZERS))
@@ -203,18 +215,15 @@ fuzz:
 
 mutants: build/clarray.so
 	@$(TOOLS) scripts/packages install run fuzz
-	LUA_CPATH_5_4='build/?.so' $(LUA) spec/fuzz/mutants.lua $(or $(MUTANTS),10000) $(or $(SEED),1)
+	$(WITH_MODULE) $(LUA) spec/fuzz/mutants.lua $(or $(MUTANTS),10000) $(or $(SEED),1)
 
 sweep-fft: build/clarray.so build/spec/fft/fftw.so
-	LUA_CPATH_5_4="build/?.so;$${LUA_CPATH:-;}" $(LUA) spec/fft/sweep.lua
+	$(WITH_MODULE) $(LUA) spec/fft/sweep.lua
 
 dieharder:
 	@$(TOOLS) scripts/packages install build run dieharder
 	+@$(MAKE_AGAIN) -s build/clarray.so
-	@LUA_CPATH_5_4='build/?.so' $(TOOLS) scripts/dieharder $(TESTS)
-
-select-huge: build/clarray.so
-	LUA_CPATH_5_4='build/?.so' $(LUA) spec/select/huge.lua
+	@$(WITH_MODULE) $(TOOLS) scripts/dieharder $(TESTS)
 
 rock:
 	@$(TOOLS) scripts/packages check rock
