@@ -135,10 +135,19 @@ static const char *hint_for_options(lua_State *L, int index, const char *valid) 
                                                        : "";
 }
 
-void ca_check_options(lua_State *L, int index, const char *valid) {
+static bool is_last(lua_State *L, int index) {
   for (int extra = index + 1; extra <= lua_gettop(L); extra++)
-    if (!lua_isnil(L, extra))
-      ca_raise(L, "too many arguments: the options (%s) go in one table", valid);
+    if (!lua_isnil(L, extra)) return false;
+  return true;
+}
+
+void ca_check_last(lua_State *L, int index, const char *advice) {
+  if (!is_last(L, index)) ca_raise(L, "too many arguments: %s", advice);
+}
+
+void ca_check_options(lua_State *L, int index, const char *valid) {
+  if (!is_last(L, index))
+    ca_raise(L, "too many arguments: the options (%s) go in one table", valid);
   lua_settop(L, index);
   if (lua_isnil(L, index)) return;
   if (!lua_istable(L, index))

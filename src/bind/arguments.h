@@ -23,6 +23,8 @@ ca_shape ca_check_axes(lua_State *L, int index, const ca_shape *shape);
 // The same, with bit `a` set for axis `a`.
 unsigned ca_check_axis_set(lua_State *L, int index, const ca_shape *shape);
 
+// Refuses anything but nil after the argument at `index`. `advice` says what the caller should do.
+void ca_check_last(lua_State *L, int index, const char *advice);
 // Checks that the argument at `index` is the last, and is absent or a table of `valid` names
 // ("axis, keepdims"). Call it before pushing anything: it leaves exactly `index` values.
 void ca_check_options(lua_State *L, int index, const char *valid);

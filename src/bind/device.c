@@ -89,6 +89,7 @@ static ca_status transfer(const ca_array *array, ca_device *device, ca_array *re
 }
 
 static int to(lua_State *L) {
+  ca_check_last(L, 2, "it takes the array and a device; :astype changes the dtype");
   const ca_array *array = ca_check_array(L, 1);
   ca_device *device = check_device(L, 2);
   if (device == ca_array_device(array)) return lua_settop(L, 1), 1;
@@ -129,11 +130,13 @@ static int tune(lua_State *L) {
   ca_make_printable(L);
   if (lua_isnil(L, 1)) return 1;
   if (!lua_istable(L, 1)) ca_raise(L, "expected a table of settings, not %s", ca_describe(L, 1));
+  ca_device trial = *device; // so that a refused setting leaves the others as they were
   for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 2)) {
     const char *name = luaL_tolstring(L, -2, NULL);
     int64_t value = lua_isboolean(L, -2) ? lua_toboolean(L, -2) : ca_check_integer(L, -2, name);
-    CA_CALL(L, ca_profile_set(device, name, value));
+    CA_CALL(L, ca_profile_set(&trial, name, value));
   }
+  device->profile = trial.profile;
   ca_binding_of(L)->in_use_mark = 0;
   return 1;
 }

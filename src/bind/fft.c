@@ -48,6 +48,7 @@ static int transform(lua_State *L) {
 }
 
 static int fast_length(lua_State *L) {
+  ca_check_last(L, 1, "it takes only a length");
   int64_t least = ca_check_integer(L, 1, "the length");
   check_length(L, least);
   lua_pushinteger(L, ca_fft_fast_length(least));
@@ -56,6 +57,7 @@ static int fast_length(lua_State *L) {
 
 // frames(array, size, hop): the whole frames of the last axis, as a view.
 static int frames(lua_State *L) {
+  ca_check_last(L, 3, "it takes the array, a size and a hop, and frames the last axis");
   const ca_array *array = ca_check_array(L, 1);
   int64_t size = ca_check_integer(L, 2, "size"), hop = ca_check_integer(L, 3, "hop");
   int last = ca_resolve_axis(L, -1, &array->shape);

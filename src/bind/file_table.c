@@ -39,6 +39,7 @@ static void check_columns(lua_State *L, ca_table_options *options) {
   if (!ca_push_option(L, CA_LOAD_OPTIONS, "columns")) return;
   int given = lua_gettop(L);
   options->is_vector = !lua_istable(L, given);
+  if (!options->is_vector) ca_check_list(L, given, "columns");
   options->column_count = options->is_vector ? 1 : (int64_t)lua_rawlen(L, given);
   if (options->column_count == 0) ca_raise(L, "columns must list at least one name or position");
   ca_table_column *columns = lua_newuserdatauv(L, options->column_count * sizeof *columns, 0);

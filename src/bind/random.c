@@ -57,6 +57,7 @@ static int default_generator(lua_State *L) {
 }
 
 static int seed(lua_State *L) {
+  ca_check_last(L, 1, "it takes only a seed; ca.random.generator takes a stream too");
   ca_generator seeded = {.seed = check_seed(L)};
   *push_default_generator(L) = seeded;
   return 0;

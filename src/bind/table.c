@@ -48,13 +48,40 @@ void ca_push_scalar(lua_State *L, const ca_scalar *scalar) {
   }
 }
 
+static _Noreturn void refuse_key(lua_State *L, int key, const char *what) {
+  const char *advice =
+      lua_type(L, key) == LUA_TSTRING ? ": options go in a table of their own" : "";
+  ca_raise(L, "%s must be a list from 1, but has the key '%s'%s", what,
+           luaL_tolstring(L, key, NULL), advice);
+}
+
+// table.pack adds `n`, which is the length.
+static bool is_list_entry(lua_State *L, int key, int value, lua_Integer length) {
+  if (lua_isinteger(L, key)) return lua_tointeger(L, key) >= 1 && lua_tointeger(L, key) <= length;
+  return lua_type(L, key) == LUA_TSTRING && strcmp(lua_tostring(L, key), "n") == 0 &&
+         lua_isinteger(L, value) && lua_tointeger(L, value) == length;
+}
+
 void ca_check_list(lua_State *L, int index, const char *what) {
-  if (lua_rawlen(L, index) > 0) return;
   index = lua_absindex(L, index);
-  lua_pushnil(L);
-  if (lua_next(L, index))
-    ca_raise(L, "%s must be a list from 1, but has the key '%s'", what,
-             luaL_tolstring(L, -2, NULL));
+  lua_Integer length = (lua_Integer)lua_rawlen(L, index);
+  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
+    if (!is_list_entry(L, -2, -1, length)) refuse_key(L, -2, what);
+}
+
+// The table on top of the stack may be long, and may have fields of the user's own. So only the
+// keys that are surely mistakes are looked for: a first element at 0, and a misplaced option.
+static void check_elements_table(lua_State *L) {
+  int table = lua_gettop(L);
+  if (lua_rawlen(L, table) == 0) ca_check_list(L, table, "the table");
+  lua_pushinteger(L, 0);
+  if (lua_rawgeti(L, table, 0) != LUA_TNIL) refuse_key(L, table + 1, "the table");
+  lua_pushliteral(L, "dtype");
+  if (lua_rawget(L, table) != LUA_TNIL) {
+    lua_pushliteral(L, "dtype");
+    refuse_key(L, -1, "the table");
+  }
+  lua_settop(L, table);
 }
 
 typedef struct reader {
@@ -105,7 +132,7 @@ static void read_outline(reader *reader) {
     if (!lua_istable(L, -1)) refuse_entry(reader, reader->shape.ndim);
     if (reader->shape.ndim == CA_MOST_AXES)
       ca_raise(L, "the table nests deeper than the %d axes of an array", CA_MOST_AXES);
-    ca_check_list(L, -1, "the table");
+    check_elements_table(L);
     reader->path[reader->shape.ndim] = 1;
     if ((reader->shape.dims[reader->shape.ndim++] = (int64_t)lua_rawlen(L, -1)) == 0) break;
     lua_rawgeti(L, -1, 1);
@@ -187,7 +214,7 @@ ca_array *ca_push_from_table(lua_State *L, int index, ca_device *device, ca_dtyp
   reader reader = {.L = L, .device = device, .dtype = dtype, .infers = dtype == CA_DTYPE_COUNT};
   if (lua_isnone(L, index)) ca_raise(L, "expected an array as argument %d", index);
   index = lua_absindex(L, index);
-  luaL_checkstack(L, 2 * CA_MOST_AXES, NULL);
+  luaL_checkstack(L, CA_MOST_AXES + LUA_MINSTACK, NULL);
   lua_pushvalue(L, index);
   read_outline(&reader);
   lua_pop(L, 1);

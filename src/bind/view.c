@@ -10,7 +10,7 @@ static int return_reshaped(lua_State *L, const ca_array *array, const ca_shape *
 }
 
 static int reshape(lua_State *L) {
-  if (!lua_isnoneornil(L, 3)) ca_raise(L, "the shape goes in one table, as in a:reshape {2, 3}");
+  ca_check_last(L, 2, "the shape goes in one table, as in a:reshape {2, 3}");
   ca_shape shape = ca_check_integers(L, 2, "the shape");
   for (int axis = 0; axis < shape.ndim; axis++)
     if (shape.dims[axis] < -1)
@@ -25,11 +25,13 @@ static int return_copy(lua_State *L, const ca_array *array, ca_dtype dtype) {
 }
 
 static int copy(lua_State *L) {
+  ca_check_last(L, 1, "it takes only the array");
   const ca_array *array = ca_check_array(L, 1);
   return return_copy(L, array, array->dtype);
 }
 
 static int astype(lua_State *L) {
+  ca_check_last(L, 2, "it takes the array and a dtype");
   return return_copy(L, ca_check_array(L, 1), ca_check_dtype(L, 2));
 }
 
@@ -40,6 +42,7 @@ static int flatten(lua_State *L) {
 }
 
 static int transpose(lua_State *L) {
+  ca_check_last(L, 2, "the axes go in one table, as in a:transpose {2, 1}");
   const ca_array *array = ca_check_array(L, 1);
   int ndim = array->shape.ndim, order[CA_MOST_AXES];
   for (int axis = 0; axis < ndim; axis++) order[axis] = ndim - 1 - axis;
@@ -57,6 +60,7 @@ static int transpose(lua_State *L) {
 // Pushes the second argument, which is axes either bare or as {axis = ...}. False if it is absent.
 static bool push_axes_argument(lua_State *L) {
   if (lua_type(L, 2) == LUA_TNUMBER || (lua_istable(L, 2) && lua_rawlen(L, 2) > 0)) {
+    ca_check_last(L, 2, "the axes are one argument");
     lua_pushvalue(L, 2);
     return true;
   }
@@ -101,6 +105,7 @@ static int flip(lua_State *L) {
 }
 
 static int broadcast_to(lua_State *L) {
+  ca_check_last(L, 2, "the shape goes in one table, as in a:broadcast_to {2, 3}");
   const ca_array *array = ca_check_array(L, 1);
   ca_shape shape = ca_check_shape(L, 2);
   ca_array view;
@@ -113,6 +118,7 @@ static int concatenate(lua_State *L) {
   ca_check_options(L, 2, "axis");
   int count = lua_istable(L, 1) ? (int)ca_min((int64_t)lua_rawlen(L, 1), INT32_MAX) : 0;
   if (count == 0) ca_raise(L, "expected a list of one or more arrays");
+  ca_check_list(L, 1, "the first argument");
   ca_array *arrays = lua_newuserdatauv(L, count * sizeof *arrays, 0);
   lua_createtable(L, count, 0); // keeps the arrays made from tables
   for (int a = 0; a < count; a++) {
