@@ -22,6 +22,15 @@ describe("a C host", function()
     passes(programs.at_the_edge("", jobs))
   end)
 
+  it("lends memory that is not aligned to a kernel of vectors", function()
+    passes [[build/spec/embed/edges '
+      local double = ca.kernel { source = "kernel void f(global float4 *a) { a[get_global_id(0)] *= 2; }" }
+      double:run({ global = 62 }, x)
+      for i, value in ipairs(x:totable()) do
+        assert(value == (i - 1) * 37 % 101 * (i <= 248 and 2 or 1))
+      end']]
+  end)
+
   -- A GPU's driver needs addresses that the sanitizers reserve.
   if ca.device().type == "cpu" then
     for _, name in ipairs(HOSTS) do

@@ -70,6 +70,24 @@ describe("ca.kernel", function()
     same({ { 2 }, { 5 } }, { before:totable(), a:totable() })
   end)
 
+  it("takes any byte but 0 in a bool array as true", function()
+    local flag = ca.kernel { source = "kernel void f(global uchar *m) { m[get_global_id(0)] = get_global_id(0) & 6; }" }
+    local whole, longer = ca.zeros(5, { dtype = "bool" }), ca.zeros(6, { dtype = "bool" })
+    for _, mask in ipairs { whole, longer[{ { 2, 6 } }] } do
+      flag:run({ global = 5 }, mask)
+      assert.equal("\0\0\1\1\1", mask:tobytes())
+    end
+  end)
+
+  it("refuses #include, since no cache would see a change to the file", function()
+    local kernel = "kernel void f(void) {}\n"
+    for _, source in ipairs { '#include "a.h"\n' .. kernel, kernel .. "#include <a.h>" } do
+      fails("can't #include a file", function()
+        ca.kernel { source = source }
+      end)
+    end
+  end)
+
   it("builds once", function()
     local a = floats { 1 }
     scale:run({ global = 1 }, a, 2)

@@ -8,6 +8,7 @@
 typedef struct ca_certain {
   ca_tokens tokens;
   bool is_cut_short;      // not even the brackets of the rest are known
+  bool includes_file;     // one that only the driver can read, which is a reason for that
   size_t open_choices;    // nesting of undecided conditionals
   size_t outermost_start; // where the tokens of the outermost one begin
   size_t call_depth;      // open parentheses, from that of a macro's arguments inward

@@ -171,6 +171,7 @@ static bool read_directive(preprocessor *self, const ca_token *hash, ca_lexer li
   if (!is_live(self)) return true;
   if (ca_token_spells(&name, "define") || ca_token_spells(&name, "undef"))
     return read_definition(self, &name, line);
+  self->certain->includes_file |= ca_token_spells(&name, "include");
   self->has_foreign_macros |= brings_foreign_macros(&name, line);
   if (self->has_foreign_macros) ca_certain_cut_short(self->certain);
   return true;

@@ -41,9 +41,21 @@ static bool is_written(const ca_raw_kernel *kernel, const ca_raw_call *call, int
   return call->arguments[position].array && !kernel->signature.parameters[position].is_const;
 }
 
-// A kernel's pointer is a buffer's start, so any other view goes through a copy.
-static bool needs_copy(const ca_array *array) {
-  return array->offset != 0 || !ca_view_is_contiguous(array);
+static bool points_to_vectors_or_structs(const ca_signature *signature) {
+  for (int p = 0; p < signature->count; p++)
+    if (signature->parameters[p].passing == CA_GLOBAL_POINTER &&
+        signature->parameters[p].width != 1)
+      return true;
+  return false;
+}
+
+// A kernel's pointer is a buffer's start, so any other view goes through a copy. So does a host's
+// memory that may be too loosely aligned for the kernel's types.
+static bool needs_copy(const ca_raw_kernel *kernel, const ca_array *array) {
+  if (array->offset != 0 || !ca_view_is_contiguous(array)) return true;
+  const ca_buffer *buffer = ca_array_buffer(array);
+  return buffer && buffer->loan && !buffer->loan->aligned &&
+         points_to_vectors_or_structs(&kernel->signature);
 }
 
 static bool same_view(const ca_array *a, const ca_array *b) {
@@ -83,11 +95,12 @@ static ca_status check_written(const ca_raw_kernel *kernel, const ca_raw_call *c
   const ca_parameter *parameters = kernel->signature.parameters;
   if (array->read_only)
     return CA_FAIL(ca_array_runtime(array), CA_BAD_INPUT,
-                   "'%s' is a view whose elements repeat: declare it const, or pass a :copy()",
+                   "'%s' is a view whose elements repeat, or a read-only loan: declare it const, "
+                   "or pass a :copy()",
                    parameters[position].name);
   for (int p = 0; p < position; p++) {
     const ca_array *other = call->arguments[p].array;
-    if (is_written(kernel, call, p) && (needs_copy(array) || needs_copy(other)) &&
+    if (is_written(kernel, call, p) && (needs_copy(kernel, array) || needs_copy(kernel, other)) &&
         !same_view(other, array) && may_overlap(other, array))
       return CA_FAIL(ca_array_runtime(array), CA_BAD_INPUT,
                      "'%s' and '%s' are writable views that may overlap: declare one const, or "
@@ -98,13 +111,14 @@ static ca_status check_written(const ca_raw_kernel *kernel, const ca_raw_call *c
 }
 
 // What the kernel is given for an array: the array, or a copy that equal views share.
-static ca_status stage(const ca_raw_call *call, int position, ca_array *staged) {
+static ca_status stage(const ca_raw_kernel *kernel, const ca_raw_call *call, int position,
+                       ca_array *staged) {
   const ca_array *array = call->arguments[position].array;
   CA_TRY(ca_check_same_device(call->device, array));
   for (int p = 0; p < position; p++)
     if (same_view(call->arguments[p].array, array))
       return ca_array_share(&staged[p], &staged[position]), CA_OK;
-  if (needs_copy(array)) return ca_evaluate_whole(array, &staged[position]);
+  if (needs_copy(kernel, array)) return ca_evaluate_whole(array, &staged[position]);
   ca_array_share(array, &staged[position]);
   return ca_evaluate(array);
 }
@@ -113,7 +127,7 @@ static ca_status stage_arrays(const ca_raw_kernel *kernel, const ca_raw_call *ca
                               ca_array *staged) {
   for (int p = 0; p < kernel->signature.count; p++) {
     if (is_written(kernel, call, p)) CA_TRY(check_written(kernel, call, p));
-    if (call->arguments[p].array) CA_TRY(stage(call, p, staged));
+    if (call->arguments[p].array) CA_TRY(stage(kernel, call, p, staged));
   }
   for (int p = 0; p < kernel->signature.count; p++)
     if (is_written(kernel, call, p)) CA_TRY(ca_prepare_write(call->arguments[p].array));
@@ -150,6 +164,12 @@ static ca_status check_local_memory(ca_device *device, cl_kernel compiled) {
                  ca_bytes_label((double)most).text);
 }
 
+// A kernel may leave any byte in a bool array, and the library's own kernels rely on 0 and 1.
+static ca_status write_back(const ca_raw_kernel *kernel, const ca_array *array, ca_array written) {
+  if (array->dtype == CA_BOOL) written.dtype = CA_UINT8;
+  return array->dtype == CA_BOOL || needs_copy(kernel, array) ? ca_assign(array, &written) : CA_OK;
+}
+
 static ca_status run_staged(const ca_raw_kernel *kernel, const ca_raw_call *call,
                             ca_array *staged) {
   ca_device *device = call->device;
@@ -162,8 +182,8 @@ static ca_status run_staged(const ca_raw_kernel *kernel, const ca_raw_call *call
   CA_TRY(check_local_memory(device, compiled));
   ca_status status = ca_grid_launch(kernel, call, compiled, &group);
   for (int p = 0; p < kernel->signature.count && status == CA_OK; p++)
-    if (is_written(kernel, call, p) && needs_copy(call->arguments[p].array))
-      status = ca_assign(call->arguments[p].array, &staged[p]);
+    if (is_written(kernel, call, p))
+      status = write_back(kernel, call->arguments[p].array, staged[p]);
   // Part of the work may be done, so it must not be tried again.
   return status == CA_NO_MEMORY ? CA_DEVICE_FAILED : status;
 }

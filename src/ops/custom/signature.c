@@ -1,5 +1,7 @@
 #include "ops/custom/signature.h"
 
+#include "template/brackets.h"
+#include "template/list.h"
 #include "template/preprocess.h"
 #include "template/splice.h"
 
@@ -26,8 +28,7 @@ static const ca_token *after(const ca_token *at, const ca_token *end) {
   if (is_keyword(at, "attribute__") && at + 1 < end) at++;
   int depth = 0;
   do {
-    depth += at->kind == '(' || at->kind == '[' || at->kind == '{';
-    depth -= at->kind == ')' || at->kind == ']' || at->kind == '}';
+    depth += (ca_closer_of(at->kind) != 0) - ca_is_closer(at->kind);
   } while (++at < end && depth > 0);
   return at;
 }
@@ -44,16 +45,13 @@ static bool read_builtin_type(const char *word, ca_parameter *parameter) {
     parameter->generic = word[generic] - '0';
     return true;
   }
-  for (ca_dtype dtype = CA_INT8; dtype <= CA_FLOAT64; dtype++) {
-    size_t length = strlen(ca_dtypes[dtype].element);
-    if (strncmp(word, ca_dtypes[dtype].element, length) != 0) continue;
-    static const char *const widths[] = {"", "2", "3", "4", "8", "16"};
-    for (int w = 0; w < CA_COUNT(widths); w++) {
-      if (strcmp(word + length, widths[w]) != 0) continue;
-      parameter->dtype = dtype;
-      parameter->width = w < 4 ? w + 1 : 1 << (w - 1);
-      return true;
-    }
+  ca_token token = {word, (uint32_t)strlen(word), .kind = CA_TOKEN_NAME};
+  int width = (int)ca_type_width(&token);
+  for (ca_dtype dtype = CA_INT8; width && dtype <= CA_FLOAT64; dtype++) {
+    if (strncmp(word, ca_dtypes[dtype].element, strlen(ca_dtypes[dtype].element)) != 0) continue;
+    parameter->dtype = dtype;
+    parameter->width = width;
+    return true;
   }
   return false;
 }
@@ -175,18 +173,27 @@ static ca_status find_kernel(ca_runtime *runtime, span all, const char *name,
   return read_parameters(runtime, all, found, signature);
 }
 
+// What an included file holds is unknown both here and to the program cache, which would go on
+// serving the old code after a change to it.
+static ca_status read_certain(ca_runtime *runtime, const ca_certain *certain, const char *name,
+                              ca_signature *signature) {
+  const ca_tokens *tokens = &certain->tokens;
+  if (certain->includes_file)
+    return CA_FAIL(runtime, CA_BAD_INPUT,
+                   "the source can't #include a file: read it, and give its text as a ${hole}");
+  span all = {tokens->at, tokens->at ? tokens->at + tokens->count : NULL};
+  return find_kernel(runtime, all, name, signature);
+}
+
 ca_status ca_read_signature(ca_runtime *runtime, const ca_source *source, const char *name,
                             ca_signature *signature) {
   char *spliced = ca_splice(ca_text_string(&source->text), source->text.length);
   ca_certain certain = {0};
   ca_fault fault;
-  const ca_tokens *tokens = &certain.tokens;
-  ca_status status =
-      spliced && ca_preprocess(spliced, source->text.length, &certain, &fault)
-          ? find_kernel(runtime, (span){tokens->at, tokens->at ? tokens->at + tokens->count : NULL},
-                        name, signature)
-          : CA_NO_HOST_MEMORY(runtime);
-  free(tokens->at);
+  ca_status status = spliced && ca_preprocess(spliced, source->text.length, &certain, &fault)
+                         ? read_certain(runtime, &certain, name, signature)
+                         : CA_NO_HOST_MEMORY(runtime);
+  free(certain.tokens.at);
   free(spliced);
   return status;
 }

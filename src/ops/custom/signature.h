@@ -16,7 +16,7 @@ typedef struct ca_parameter {
   enum { CA_BY_VALUE, CA_GLOBAL_POINTER, CA_LOCAL_POINTER } passing;
   bool is_const;
   ca_dtype dtype; // of each component, or CA_DTYPE_COUNT for a type such as a struct
-  int width;      // components
+  int width;      // components, or 0 for such a type
   int generic;    // the digit of a generic type, or -1
 } ca_parameter;
 
