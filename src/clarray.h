@@ -124,6 +124,7 @@ typedef struct clarray_terms {
 
 // Both push an array. NULL terms mean read-only, and `loan` may be NULL. A loan ends when it is
 // revoked, or when nothing refers to the array any more. After a failure, `release` is not called.
+// Loans that are not paused may overlap only if they are all read-only.
 CLARRAY_API clarray_status clarray_lend_memory(struct lua_State *L, void *bytes, size_t size,
                                                const clarray_layout *layout,
                                                const clarray_terms *terms, clarray_loan *loan);

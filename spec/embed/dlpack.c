@@ -62,8 +62,9 @@ static void booleans_make_the_round_trip(lua_State *L) {
   OK(L, clarray_to_dlpack(L, -1, CLARRAY_ON_HOST, &tensor));
   CHECK(tensor->dl_tensor.dtype.code == 6 && tensor->dl_tensor.dtype.bits == 8);
   *(char *)tensor->dl_tensor.data = 7;
-  REFUSED(L, "booleans", clarray_from_dlpack(L, tensor, CLARRAY_READ_WRITE, NULL));
-  OK(L, clarray_from_dlpack(L, tensor, CLARRAY_READ_ONLY, NULL));
+  REFUSED(L, "0 or 1, not 7", clarray_from_dlpack(L, tensor, CLARRAY_READ_WRITE, NULL));
+  *(char *)tensor->dl_tensor.data = 1;
+  OK(L, clarray_from_dlpack(L, tensor, CLARRAY_READ_WRITE, NULL));
   lua_setglobal(L, "x");
   RUN(L, "assert(x.dtype == 'bool' and x:tobytes() == '\\1\\0\\1')");
 }

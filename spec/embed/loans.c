@@ -104,6 +104,66 @@ static void a_buffer_is_shared_in_queue_order(lua_State *L, opencl own) {
   clReleaseMemObject(memory);
 }
 
+static void booleans_are_checked_at_each_handover(lua_State *L) {
+  unsigned char bytes[] = {1, 99, 0, 99, 1};
+  clarray_layout every_other = {CLARRAY_BOOL, 1, {3}, 0, true, {2}};
+  clarray_terms terms = {.access = CLARRAY_READ_WRITE};
+  clarray_loan loan = 0;
+  OK(L, clarray_lend_memory(L, bytes, sizeof bytes, &every_other, &terms, &loan));
+  lua_setglobal(L, "x");
+  RUN(L, "same(ca.where(x), '1 3') x[1] = false");
+  OK(L, clarray_pause(L, loan));
+  CHECK(bytes[0] == 0 && bytes[1] == 99);
+  bytes[2] = 255;
+  REFUSED(L, "0 or 1, not 255", clarray_resume(L, loan));
+  RAISES(L, "paused the loan", "return x:sum()");
+  bytes[2] = 1;
+  OK(L, clarray_resume(L, loan));
+  RUN(L, "same(ca.where(x), '2 3')");
+  OK(L, clarray_revoke(L, loan));
+}
+
+static void only_readers_share_memory(lua_State *L) {
+  float values[] = {1, 2, 3, 4};
+  int releases = 0;
+  clarray_layout two = clarray_vector(CLARRAY_FLOAT32, 2);
+  clarray_terms writable = {.access = CLARRAY_READ_WRITE};
+  clarray_loan reader = lend_floats(L, values, 2, CLARRAY_READ_ONLY, &releases);
+  RUN(L, "first, lazy = x, x * 2");
+  lend_floats(L, values, 2, CLARRAY_READ_ONLY, &releases);
+  clarray_loan neighbour = lend_floats(L, values + 2, 2, CLARRAY_READ_WRITE, &releases);
+  REFUSED(L, "overlaps that of loan", clarray_lend_memory(L, values, 8, &two, &writable, NULL));
+  REFUSED(L, "overlaps that of loan", clarray_lend_memory(L, values + 1, 8, &two, NULL, NULL));
+  OK(L, clarray_revoke(L, neighbour));
+
+  OK(L, clarray_pause(L, reader));
+  lend_floats(L, values, 2, CLARRAY_READ_WRITE, &releases);
+  RUN(L, "x[1] = 7 same(lazy, '2 4')");
+  REFUSED(L, "overlaps that of loan", clarray_resume(L, reader));
+  RUN(L, "x = nil"); // garbage is no rival
+  OK(L, clarray_resume(L, reader));
+  RUN(L, "same(first, '7 2')");
+  OK(L, clarray_revoke(L, reader));
+  CHECK(releases == 4);
+}
+
+static void only_readers_share_a_buffer(lua_State *L, opencl own) {
+  enum { HALF = 4096 }; // bytes, and a multiple of any device's alignment for sub-buffers
+  static char zeros[2 * HALF];
+  cl_mem whole = new_buffer(own, CL_MEM_READ_WRITE, zeros, sizeof zeros);
+  cl_mem second = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                    &(cl_buffer_region){HALF, HALF}, NULL);
+  clarray_layout half = clarray_vector(CLARRAY_UINT8, HALF),
+                 last = {CLARRAY_UINT8, .offset = 2 * HALF - 1};
+  clarray_terms writable = {.access = CLARRAY_READ_WRITE};
+  OK(L, clarray_lend_buffer(L, second, &half, &writable, NULL));
+  REFUSED(L, "overlaps that of loan", clarray_lend_buffer(L, whole, &last, NULL, NULL));
+  OK(L, clarray_lend_buffer(L, whole, &half, &writable, NULL));
+  lua_pop(L, 2);
+  clReleaseMemObject(second);
+  clReleaseMemObject(whole);
+}
+
 static void closing_ends_every_loan(opencl own) {
   float values[] = {1, 2, 3};
   int releases = 0;
@@ -121,6 +181,9 @@ int main(void) {
   revoking_keeps_results_and_stops_views(L);
   a_loan_ends_with_its_last_reader(L);
   a_buffer_is_shared_in_queue_order(L, own);
+  booleans_are_checked_at_each_handover(L);
+  only_readers_share_memory(L);
+  only_readers_share_a_buffer(L, own);
   lua_close(L);
   revoking_needs_no_room(own);
   closing_ends_every_loan(own);

@@ -112,12 +112,12 @@ static void bad_results(lua_State *L) {
 
 static void bad_loans(lua_State *L) {
   int releases = 0;
-  clarray_layout layout = clarray_vector(CLARRAY_FLOAT32, 2), flags = {.dtype = CLARRAY_BOOL};
+  clarray_layout layout = clarray_vector(CLARRAY_FLOAT32, 2), flag = {.dtype = CLARRAY_BOOL};
   clarray_terms terms = {CLARRAY_READ_WRITE, count_call, &releases}, unknown = {.access = 2};
   REFUSED(L, "the memory is NULL", clarray_push(L, NULL, 8, &layout));
   REFUSED(L, "the memory is NULL", clarray_lend_memory(L, NULL, 8, &layout, &terms, NULL));
   REFUSED(L, "aligned to 4", clarray_lend_memory(L, (char *)values + 1, 8, &layout, &terms, NULL));
-  REFUSED(L, "as uint8", clarray_lend_memory(L, values, 8, &flags, &terms, NULL));
+  REFUSED(L, "0 or 1, not 2", clarray_lend_memory(L, &(char){2}, 1, &flag, &terms, NULL));
   REFUSED(L, "not a clarray_access", clarray_lend_memory(L, values, 8, &layout, &unknown, NULL));
   REFUSED(L, "the buffer is NULL", clarray_lend_buffer(L, NULL, &layout, &terms, NULL));
   REFUSED(L, "made no loan 0", clarray_pause(L, 0));

@@ -66,22 +66,13 @@ typedef struct importing {
   clarray_loan *number;
 } importing;
 
-// Booleans are lent as bytes and compared with 0, so the script gets a copy of them.
 static int from_dlpack(lua_State *L, void *arguments) {
   const importing *given = arguments;
   ca_host_check_pointer(L, given->tensor, "the tensor");
   bool writes = ca_host_check_writes(L, given->access);
   clarray_layout layout = check_tensor(L, &given->tensor->dl_tensor);
-  bool is_bool = layout.dtype == CLARRAY_BOOL;
-  if (is_bool && writes) ca_raise(L, "a tensor of booleans cannot be lent for writing");
-  if (is_bool) layout.dtype = CLARRAY_UINT8;
   ca_placement placement = ca_host_check_layout(L, &layout);
   ca_loan *loan = lend_tensor(L, &given->tensor->dl_tensor, &placement, writes);
-  if (is_bool) {
-    const ca_array *bytes = ca_test_array(L, -1);
-    ca_array *booleans = ca_push_array(L);
-    CA_CALL(L, ca_copy_as(bytes, CA_BOOL, booleans));
-  }
   loan->release = delete_tensor;
   loan->context = given->tensor;
   if (given->number) *given->number = loan->number;

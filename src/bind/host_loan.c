@@ -1,7 +1,7 @@
 // A host lends its memory and its buffers, and takes them back.
 #include "bind/host.h"
 
-#include "device/loan.h"
+#include "bind/host_lent.h"
 #include "fuse/write.h"
 
 // The widest vector that a kernel loads at once.
@@ -9,25 +9,31 @@ enum { VECTOR_ALIGNMENT = 128 };
 // Copying this many bytes takes about as long as collecting one byte of Lua's heap.
 enum { COPIED_FOR_EACH_HEAP_BYTE = 16 };
 
-static ca_status wrap(ca_loan *offer, ca_array view, ca_array *result) {
+static ca_status wrap(ca_loan *offer, ca_region region, ca_array view, ca_array *result) {
   CA_SCOPED_ARRAY(span);
   ca_shape shape = ca_vector_shape(offer->buffer.capacity / ca_dtype_size(view.dtype));
-  CA_TRY(ca_storage_new(offer->buffer.device, view.dtype, &shape, sizeof(ca_storage), &span));
+  CA_TRY(ca_storage_new(offer->buffer.device, view.dtype, &shape, sizeof(ca_lent), &span));
   offer->storage = view.storage = span.storage;
+  ca_lent *lent = ca_lent_of(offer);
+  lent->view = view;
+  lent->region = region;
   CA_TRY(ca_loan_new(offer, &span.storage->buffer));
+  CA_TRY(ca_check_lent_values(lent));
   ca_array_share(&view, result);
   return CA_OK;
 }
 
 // `address` is the host's for the loan's first byte, or NULL where the driver chose it.
-static ca_loan *push_loan(lua_State *L, ca_loan offer, const void *address, ca_array view) {
+static ca_loan *push_loan(lua_State *L, ca_loan offer, const void *address, ca_region region,
+                          ca_array view) {
   int size = ca_dtype_size(view.dtype);
   if ((uintptr_t)address % size != 0)
     ca_raise(L, "memory of %s must be aligned to %d bytes", ca_dtype_name(view.dtype), size);
   offer.aligned = (uintptr_t)address % VECTOR_ALIGNMENT == 0;
   view.read_only |= offer.read_only;
+  ca_check_unshared(L, region, !offer.read_only);
   ca_array *result = ca_push_array(L);
-  CA_CALL(L, wrap(&offer, view, result));
+  CA_CALL(L, wrap(&offer, region, view, result));
   return ca_array_buffer(result)->loan;
 }
 
@@ -43,7 +49,8 @@ ca_loan *ca_host_lend_memory(lua_State *L, char *bytes, const ca_placement *plac
     ca_raise(L, "a loan of %s is too large for %s", ca_bytes_label((double)size).text,
              offer.buffer.device->name);
   view.offset -= placement->first;
-  return push_loan(L, offer, offer.host_bytes, view);
+  uintptr_t first = (uintptr_t)offer.host_bytes;
+  return push_loan(L, offer, offer.host_bytes, (ca_region){NULL, first, first + size}, view);
 }
 
 static void ask(lua_State *L, cl_mem memory, cl_mem_info name, size_t size, void *value) {
@@ -72,20 +79,39 @@ static void check_usable(lua_State *L, cl_mem memory, bool writes) {
     ca_raise(L, "a CL_MEM_READ_ONLY buffer cannot be lent for writing");
 }
 
+// NULL unless the buffer is the host's own memory. Some drivers give an address for others too.
+static const void *host_address_of(lua_State *L, cl_mem memory) {
+  cl_mem_flags flags = 0;
+  void *address = NULL;
+  ask(L, memory, CL_MEM_FLAGS, sizeof flags, &flags);
+  if (flags & CL_MEM_USE_HOST_PTR) ask(L, memory, CL_MEM_HOST_PTR, sizeof address, &address);
+  return address;
+}
+
+static ca_region region_of(lua_State *L, cl_mem memory, const void *address,
+                           const ca_placement *placement) {
+  cl_mem parent = NULL;
+  size_t start = 0, element = ca_dtype_size(placement->view.dtype);
+  ask(L, memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent);
+  ask(L, memory, CL_MEM_OFFSET, sizeof start, &start);
+  cl_mem whole = parent ? parent : memory;
+  if (address) whole = NULL, start = (uintptr_t)address;
+  return (ca_region){whole, start + placement->first * element, start + placement->end * element};
+}
+
 ca_loan *ca_host_lend_buffer(lua_State *L, cl_mem memory, const ca_placement *placement,
                              bool writes) {
   ca_host_check_pointer(L, memory, "the buffer");
   check_usable(L, memory, writes);
   size_t size = 0;
-  void *address = NULL;
   ask(L, memory, CL_MEM_SIZE, sizeof size, &size);
-  ask(L, memory, CL_MEM_HOST_PTR, sizeof address, &address);
+  const void *address = host_address_of(L, memory);
   ca_host_check_bounds(L, placement, size);
   ca_loan offer = {.buffer = {.device = check_owner(L, memory),
                               .capacity = placement->end * ca_dtype_size(placement->view.dtype)},
                    .host_buffer = memory,
                    .read_only = !writes};
-  return push_loan(L, offer, address, placement->view);
+  return push_loan(L, offer, address, region_of(L, memory, address, placement), placement->view);
 }
 
 typedef struct lending {
@@ -102,9 +128,6 @@ static int lend(lua_State *L, void *arguments) {
   clarray_terms terms = given->terms ? *given->terms : (clarray_terms){0};
   bool writes = ca_host_check_writes(L, terms.access);
   ca_placement placement = ca_host_check_layout(L, given->layout);
-  // Kernels count a mask's true elements by adding its bytes.
-  if (placement.view.dtype == CA_BOOL)
-    ca_raise(L, "lent bytes may be neither 0 nor 1: lend them as uint8, and take :ne(0)");
   if (!given->is_buffer) ca_host_check_bounds(L, &placement, given->size);
   ca_loan *loan = given->is_buffer ? ca_host_lend_buffer(L, given->memory, &placement, writes)
                                    : ca_host_lend_memory(L, given->memory, &placement, writes);
@@ -160,9 +183,20 @@ static int pause_loan(lua_State *L, void *arguments) {
   return 0;
 }
 
+// A loan whose values are refused stays paused.
+static ca_status resume_and_check(ca_loan *loan) {
+  CA_TRY(ca_loan_resume(loan));
+  ca_status status = ca_check_lent_values(ca_lent_of(loan));
+  if (status != CA_OK) CA_TRY(ca_loan_pause(loan));
+  return status;
+}
+
 static int resume_loan(lua_State *L, void *arguments) {
   clarray_loan number = check_number(L, arguments);
-  CA_CALL(L, apply(ca_runtime_of(L), number, ca_loan_resume));
+  const ca_loan *loan = ca_loan_find(ca_runtime_of(L), number);
+  if (!loan || loan->buffer.memory) return 0;
+  ca_check_unshared(L, ca_lent_of(loan)->region, !loan->read_only);
+  CA_CALL(L, apply(ca_runtime_of(L), number, resume_and_check));
   return 0;
 }
 
