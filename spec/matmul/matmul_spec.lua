@@ -20,6 +20,31 @@ describe("matmul", function()
     end)
   end)
 
+  it("has the same result in each of a GPU's tiles, aligned or not, and with the depth in pieces", function()
+    local sizes = {
+      { 250, 17, 255 }, { 256, 20, 252 }, { 250, 33, 61 }, { 63, 20, 64 }, { 31, 45, 29 }, { 120, 70, 16 },
+      { 16, 36, 121 }, { 33, 1001, 20 }, { 64, 2000, 9 },
+    }
+    support.tuned({ cpu_shaped = false, compute_units = 2 }, function()
+      for at, size in ipairs(sizes) do
+        local dtype = support.real_dtypes[at % 3 == 0 and #support.real_dtypes or 1]
+        check({ size[1], size[2] }, { size[2], size[3] }, { size[1], size[3] }, dtype)
+      end
+      check({ 3, 17, 900 }, { 3, 900, 10 }, { 3, 17, 10 }, "float32")
+      check({ 17, 20 }, { 3, 20, 12 }, { 3, 17, 12 }, "float32")
+    end)
+  end)
+
+  it("keeps a NaN to its own row and column in a GPU's tiles", function()
+    support.tuned({ cpu_shaped = false }, function()
+      local a, b = ca.ones({ 17, 19 }, { dtype = "float32" }), ca.ones({ 19, 9 }, { dtype = "float32" })
+      a[{ 2, 1 }], b[{ 19, 9 }] = 0 / 0, 0 / 0
+      same(support.list(17, function(row)
+        return support.list(9, function(column) return (row == 2 or column == 9) and 0 / 0 or 19 end)
+      end), a:matmul(b))
+    end)
+  end)
+
   it("has the same result where a CPU packs the right factor", function()
     support.tuned({ cpu_shaped = true }, function()
       check({ 2, 257, 65 }, { 2, 65, 64 }, { 2, 257, 64 }, "float32")

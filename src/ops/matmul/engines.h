@@ -15,6 +15,11 @@ extern const ca_algorithm ca_blocked_product, ca_clblast_product, ca_vector_prod
 
 bool ca_suits_vector_product(const ca_array *a, const ca_array *b, const ca_product *product);
 
+bool ca_suits_tiled_product(const ca_device *device, ca_dtype dtype, const ca_product *product);
+// Lazy, and for a product that suits it. It may be a sum over pieces of the depth.
+ca_status ca_tiled_product(const ca_array *a, const ca_array *b, const ca_product *product,
+                           ca_array *result);
+
 // Says why CLBlast can't take this product, if so.
 ca_status ca_clblast_check(ca_device *device, ca_dtype dtype, const ca_product *product);
 

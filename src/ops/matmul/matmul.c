@@ -114,13 +114,18 @@ static ca_status multiply(const factors *self, ca_matmul_engine engine, ca_array
   CA_TRY(flatten_stack(self, &self->a, &a));
   CA_TRY(flatten_stack(self, &self->b, &b));
   if (b.shape.dims[0] == 1) product.rows *= product.batch, product.batch = 1;
+  product.a_step = a.shape.dims[0] > 1 ? product.rows * product.depth : 0;
+  product.b_step = b.shape.dims[0] > 1 ? product.depth * product.columns : 0;
+  bool tiled = engine != CA_MATMUL_CLBLAST && ca_suits_tiled_product(device, self->dtype, &product);
+  // The tiles are tuned for NVIDIA's GPUs, and CLBlast for many.
+  if (tiled && (device->profile.inline_ptx || engine != CA_MATMUL_AUTO ||
+                !suits_clblast(device, self->dtype, &product)))
+    return ca_tiled_product(&a, &b, &product, result);
   const ca_algorithm *native =
       ca_suits_vector_product(&a, &b, &product) ? &ca_vector_product : &ca_blocked_product;
   if (engine != CA_MATMUL_CLBLAST && native != &ca_vector_product &&
       is_better_summed(device, &product))
     return sum_products(&a, &b, result);
-  product.a_step = a.shape.dims[0] > 1 ? product.rows * product.depth : 0;
-  product.b_step = b.shape.dims[0] > 1 ? product.depth * product.columns : 0;
   if (engine == CA_MATMUL_CLBLAST) CA_TRY(ca_clblast_check(device, self->dtype, &product));
   if (engine == CA_MATMUL_AUTO && suits_clblast(device, self->dtype, &product))
     engine = CA_MATMUL_CLBLAST;
