@@ -19,5 +19,5 @@
 ---Example: `ca.stats().bytes_in_use`
 ---@field stats fun(options?: { reset_peak: boolean? }): table<string, integer>
 ---Changes the current device's profile, for testing, and returns the previous one.
----Example: `local before = ca.tune { fuse = false }; ca.tune(before).fuse` gives `0`
----@field tune fun(settings?: table<string, integer|boolean>): table<string, integer>
+---Example: `local before = ca.tune { fuse = false }; ca.tune(before).fuse` gives `false`
+---@field tune fun(settings?: table<string, integer|boolean>): table<string, integer|boolean>

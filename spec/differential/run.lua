@@ -5,7 +5,7 @@ local compare = require "spec.differential.compare"
 local soil = require "spec.support.soil"
 
 local deadline = tonumber(arg[1]) or math.huge
-local is_cpu = ca.tune().cpu_shaped == 1
+local is_cpu = ca.tune().cpu_shaped
 
 local function settings(family, fuse)
   return { fuse = fuse, cpu_shaped = is_cpu ~= (family % 4 == 3), wide_index = family % 7 == 6 }

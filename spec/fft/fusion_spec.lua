@@ -105,7 +105,7 @@ describe("a fused transform", function()
   end)
 
   -- With less than the manual assumes, fewer points fit, and a third pass needs a third array.
-  local has_small_chip = ca.tune().local_bytes < (ca.tune().cpu_shaped ~= 0 and 1 << 20 or 48 << 10)
+  local has_small_chip = ca.tune().local_bytes < (ca.tune().cpu_shaped and 1 << 20 or 48 << 10)
 
   it("takes one launch for a prime length that fits on chip", function()
     local z = reference.noise({ 20, has_small_chip and 251 or 1009 }, "complex64")

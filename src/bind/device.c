@@ -125,8 +125,11 @@ static int tune(lua_State *L) {
   ca_device *device = ca_current_device(L);
   lua_settop(L, 1);
   lua_newtable(L);
-  for (const ca_profile_field *field = ca_profile_fields; field->name; field++)
-    set_integer(L, field->name, ca_profile_get(&device->profile, field));
+  for (const ca_profile_field *field = ca_profile_fields; field->name; field++) {
+    int64_t value = ca_profile_get(&device->profile, field);
+    field->is_switch ? lua_pushboolean(L, value != 0) : lua_pushinteger(L, value);
+    lua_setfield(L, -2, field->name);
+  }
   ca_make_printable(L);
   if (lua_isnil(L, 1)) return 1;
   if (!lua_istable(L, 1)) ca_raise(L, "expected a table of settings, not %s", ca_describe(L, 1));

@@ -6,14 +6,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#define FIELD(name)                                                                                \
-  { #name, offsetof(ca_profile, name) }
-const ca_profile_field ca_profile_fields[] = {FIELD(cpu_shaped),    FIELD(group),
-                                              FIELD(local_bytes),   FIELD(large_local_bytes),
-                                              FIELD(compute_units), FIELD(forward_progress),
-                                              FIELD(inline_ptx),    FIELD(fp64),
-                                              FIELD(wide_index),    FIELD(memory),
-                                              FIELD(fuse),          {0}};
+// clang-format off
+#define NUMBER(name) {#name, offsetof(ca_profile, name), false}
+#define SWITCH(name) {#name, offsetof(ca_profile, name), true}
+const ca_profile_field ca_profile_fields[] = {
+    SWITCH(cpu_shaped), NUMBER(group), NUMBER(local_bytes), NUMBER(large_local_bytes),
+    NUMBER(compute_units), SWITCH(forward_progress), SWITCH(inline_ptx), SWITCH(fp64),
+    SWITCH(wide_index), NUMBER(memory), SWITCH(fuse), {0}};
+// clang-format on
 
 int64_t ca_profile_get(const ca_profile *profile, const ca_profile_field *field) {
   return *(const int64_t *)((const char *)profile + field->offset);

@@ -24,6 +24,7 @@ typedef struct ca_profile {
 typedef struct ca_profile_field {
   const char *name;
   size_t offset;
+  bool is_switch; // 0 or 1
 } ca_profile_field;
 
 // A NULL name ends the list.
