@@ -8,6 +8,8 @@
 enum {
   MOST_CPU_PRIME = 127,       // beyond it, Bluestein's algorithm does less work
   MOST_GPU_PRIME_BYTES = 512, // of a butterfly, which must fit in registers
+  MOST_ROOMY_PRIME = 47,
+  MOST_CROWDED_LENGTH = 512,
   MOST_CPU_BYTES = 2 << 20,
   LEAST_SPLIT_CPU_LENGTH = 2048, // below this, a second launch costs more than idle lanes
   LARGE_GROUP_FACTOR = 4,
@@ -56,6 +58,13 @@ static bool is_smooth(int64_t length, int64_t most_prime) {
 
 bool ca_fft_has_butterflies(const ca_fft_chip *chip, int64_t length) {
   return is_smooth(length, ca_fft_most_prime(chip));
+}
+
+// A large prime's butterfly nearly fills a work-item's registers. Short lengths then spill, unless
+// they have a factor of 4.
+bool ca_fft_prefers_bluestein(const ca_fft_chip *chip, int64_t length) {
+  return !chip->cpu_shaped && chip->point_bytes == 8 && length % 4 != 0 &&
+         length <= MOST_CROWDED_LENGTH && !is_smooth(length, MOST_ROOMY_PRIME);
 }
 
 bool ca_fft_is_prime(int64_t number) {

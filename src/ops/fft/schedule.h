@@ -31,6 +31,7 @@ int ca_fft_capacity(const ca_fft_chip *chip, ca_fft_use use);
 // The largest prime that has a butterfly.
 int ca_fft_most_prime(const ca_fft_chip *chip);
 bool ca_fft_has_butterflies(const ca_fft_chip *chip, int64_t length);
+bool ca_fft_prefers_bluestein(const ca_fft_chip *chip, int64_t length);
 bool ca_fft_is_prime(int64_t number);
 // Whether a length is a prime that a GPU can do on chip by Rader's algorithm.
 bool ca_fft_suits_rader(const ca_fft_chip *chip, int64_t length, bool columns);

@@ -47,7 +47,9 @@ static bool can_be_halved(const transform *transform) {
 bool ca_fft_has_node(const ca_fft *fft, const ca_array *array) {
   transform transform = describe(fft, array);
   if (fft->real && !can_be_halved(&transform)) return false;
-  return transform.rader || ca_fft_has_butterflies(&transform.chip, points_of(fft));
+  if (transform.rader) return true;
+  if (!fft->real && ca_fft_prefers_bluestein(&transform.chip, fft->length)) return false;
+  return ca_fft_has_butterflies(&transform.chip, points_of(fft));
 }
 
 // The whole transform as one pass, which a long one then cuts up.
