@@ -2,6 +2,11 @@
 #include "reduce/common.cl"
 
 #define BLOCK ${block}
+// Rows that a work-item asks for before it waits for any.
+#define IN_FLIGHT ${in_flight}
+#define LOAD_ROW(totals, at)                                                                       \
+  LOAD_TOTALS(totals, (outer * length + (at)) * inner + column + v * LANES,                        \
+              place_fn(splat)((at) + 1))
 
 INLINE void fold_piece(index_t piece, axis_t chunks, index_t length, index_t span,
                        one_element_t identity, axis_t blocks, index_t inner, HOLES) {
@@ -24,9 +29,16 @@ INLINE void fold_piece(index_t piece, axis_t chunks, index_t length, index_t spa
       totals_t run = totals_start(identity), next;
       START_PLACES(run, place_fn(splat)(row + 1));
       if (!starts) run = runs[v];
-      NO_UNROLL for (index_t at = row; at < stop; at += step) {
-        LOAD_TOTALS(next, (outer * length + at) * inner + column + v * LANES,
-                    place_fn(splat)(at + 1));
+      index_t at = row;
+#if IN_FLIGHT > 1
+      NO_UNROLL for (; at + (IN_FLIGHT - 1) * step < stop; at += IN_FLIGHT * step) {
+        totals_t loaded[IN_FLIGHT];
+        UNROLL for (uint k = 0; k < IN_FLIGHT; k++) LOAD_ROW(loaded[k], at + k * step);
+        UNROLL for (uint k = 0; k < IN_FLIGHT; k++) run = EXTEND(run, loaded[k]);
+      }
+#endif
+      NO_UNROLL for (; at < stop; at += step) {
+        LOAD_ROW(next, at);
         run = EXTEND(run, next);
       }
       if (ends)

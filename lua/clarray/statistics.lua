@@ -32,16 +32,45 @@ local function reduced(array, options, reduce)
   return (result:item())
 end
 
--- Two passes, since the mean of squares less the squared mean loses every digit on offset data.
+-- The mean of squares less the squared mean loses digits on offset data, so this gives nothing where
+-- that would show. Doubles have seven digits to spare for `float32`.
 ---@param array clarray.Array
----@param options clarray.SpreadOptions
----@param kept clarray.ReduceOptions
----@return clarray.Array
-local function variance(array, options, kept)
+---@param ddof number
+---@return number?
+local function variance_in_one_pass(array, ddof)
+  local values = array * 1.0
+  local widens = values.dtype == "float32" and array.device.fp64
+  if widens then
+    values = values:astype "float64"
+  end
+  local sums = ca.complex(values, values ^ 2):sum()
+  local offset = sums.re ^ 2 / array.size
+  local spread = sums.im - offset
+  if offset < spread * (widens and 1e7 or 3.5) and spread < math.huge then
+    return spread / math.max(array.size - ddof, 0)
+  end
+end
+
+---@param array clarray.ArrayLike
+---@param options? clarray.SpreadOptions
+---@param takes_root boolean
+---@return any
+local function variance(array, options, takes_root)
+  array, options = support.array(array), support.options("axis, keepdims, ddof", options)
   local ddof = support.number(options.ddof or 0, "ddof")
-  local mean = array:mean(kept)
-  local count = array.size // math.max(mean.size, 1)
-  return squared_size(array - mean):sum(kept) / math.max(count - ddof, 0)
+  local gives_value = options.axis == nil and not support.boolean(options, "keepdims", false)
+  local quick = gives_value and not array.dtype:find "^complex" and variance_in_one_pass(array, ddof)
+  if quick then
+    quick = takes_root and math.sqrt(quick) or quick
+    local is_single = array.dtype == "float32" or not array.device.fp64
+    return is_single and string.unpack("f", string.pack("f", quick)) or quick
+  end
+  return (reduced(array, options, function(kept)
+    local mean = array:mean(kept)
+    local count = array.size // math.max(mean.size, 1)
+    local result = squared_size(array - mean):sum(kept) / math.max(count - ddof, 0)
+    return takes_root and result:sqrt() or result
+  end))
 end
 
 -- Topic: reductions
@@ -52,10 +81,7 @@ end
 ---@param options? clarray.SpreadOptions
 ---@return any
 function ca.var(array, options)
-  array, options = support.array(array), support.options("axis, keepdims, ddof", options)
-  return (reduced(array, options, function(kept)
-    return variance(array, options, kept)
-  end))
+  return (variance(array, options, false))
 end
 
 ---The standard deviation. `ddof = 1` gives that of a sample.
@@ -64,10 +90,7 @@ end
 ---@param options? clarray.SpreadOptions
 ---@return any
 function ca.std(array, options)
-  array, options = support.array(array), support.options("axis, keepdims, ddof", options)
-  return (reduced(array, options, function(kept)
-    return variance(array, options, kept):sqrt()
-  end))
+  return (variance(array, options, true))
 end
 
 ---@param array clarray.Array

@@ -90,6 +90,20 @@ describe("reductions", function()
     fails("max: shape {0, 2} has no elements", function() empty:max() end)
   end)
 
+  it("give the variance of 1 to n whatever is added to it, and read centred data once", function()
+    local n = 4001
+    for _, dtype in ipairs(support.real_dtypes) do
+      local tolerance = dtype == "float32" and 1e-6 or 4e-15
+      for _, offset in ipairs { -2001, 0, 200, 1e4, 1e6, 3e6, 1e7 } do
+        local a = ca.range(offset + 1, offset + n, { dtype = dtype }):eval()
+        same({ (n * n - 1) / 12, math.sqrt(n * (n + 1) / 12) }, { a:var(), a:std { ddof = 1 } }, tolerance)
+      end
+      local centred = ca.range(-99, 99, { dtype = dtype }):eval()
+      assert.equal(1, support.counted(function() centred:var() end).launches)
+      assert.equal(0, ca.full(n, 0.25, { dtype = dtype }):var())
+    end
+  end)
+
   it("keep float32 sums accurate, and variances of offset data", function()
     support.in_both_shapes(function()
       local tenth, count = support.to_float32(0.1), 1 << 24

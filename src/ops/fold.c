@@ -16,6 +16,8 @@ enum {
   PAGE = 4096,
   MANY_CHUNKS = 32,
   MOST_TURNED_TOTALS = 1 << 19, // few enough to be read across from a GPU's cache
+  ROWS_IN_FLIGHT = 4,
+  MOST_LIGHT_COST = 8,
   SHORT_CPU_ROW = 16,
   LEAST_CPU_ROWS = 32,
 };
@@ -93,6 +95,13 @@ static void plan_pass(pass *pass, const ca_profile *profile) {
   pass->groups = ca_divide_up(pieces, teams * pass->rounds);
 }
 
+// A GPU's column waits for each row in turn, unless its load is costly enough to hide that.
+static int rows_in_flight(const pass *pass) {
+  const ca_node *node = ca_pending_node(&pass->values);
+  bool is_light = !node || node->cost <= MOST_LIGHT_COST;
+  return is_light && !ca_array_device(&pass->values)->profile.cpu_shaped ? ROWS_IN_FLIGHT : 1;
+}
+
 static void describe_pass(const pass *pass, ca_kernel *kernel) {
   ca_device *device = ca_array_device(&pass->values);
   ca_split split = pass->fold.split;
@@ -109,6 +118,7 @@ static void describe_pass(const pass *pass, ca_kernel *kernel) {
   ca_kernel_fill_number(kernel, "block", column_block(&device->profile));
   int64_t row_bytes = split.inner * ca_dtype_size(pass->values.dtype);
   ca_kernel_fill_number(kernel, "pages_apart", device->profile.cpu_shaped && row_bytes % PAGE == 0);
+  ca_kernel_fill_number(kernel, "in_flight", rows_in_flight(pass));
   ca_kernel_fill_number(kernel, "longest", SHORT_CPU_ROW);
   ca_kernel_fill_number(kernel, "unrolls", split.inner == 1 && ca_stream_unrolls(&pass->values));
   ca_kernel_index(kernel, split.outer * pass->chunks * pass->blocks);
