@@ -1,7 +1,8 @@
--- Rearrangements made of views, concatenation and assignment.
+-- Rearrangements made of views, concatenation, assignment and extension.
 ---@class clarray
 local ca, support = ...
 ---@cast support clarray.Support
+local on_device_of = support.part "common/device"
 
 -- The view of positions `first` to `last` along one axis.
 ---@param array clarray.Array
@@ -23,22 +24,6 @@ local function shape_text(array)
   return "{" .. table.concat(array.shape, ", ") .. "}"
 end
 
--- Cuts each move of a block in two, so that its elements shift around the ends of an axis.
----@param moves { from: clarray.Array, to: clarray.Array }[]
----@param axis integer
----@param shift integer
----@return { from: clarray.Array, to: clarray.Array }[]
-local function cut_moves(moves, axis, shift)
-  local halves, length = {}, moves[1].from.shape[axis]
-  local wrapped = shift % length
-  local kept = length - wrapped
-  for i, move in ipairs(moves) do
-    halves[2 * i - 1] = { from = slab(move.from, axis, 1, kept), to = slab(move.to, axis, wrapped + 1, length) }
-    halves[2 * i] = { from = slab(move.from, axis, kept + 1, length), to = slab(move.to, axis, 1, wrapped) }
-  end
-  return halves
-end
-
 -- Topic: rearranging
 
 ---Joins arrays of one shape along a new axis.
@@ -51,6 +36,11 @@ function ca.stack(list, options)
   if type(list) ~= "table" or #list == 0 then
     support.fail "expected a list of one or more arrays"
   end
+  local some_array
+  for i = 1, #list do
+    some_array = some_array or (ca.is_array(list[i]) and list[i])
+  end
+  local _ <close> = on_device_of(some_array)
   local first, layers = support.array(list[1]), {}
   for i = 1, #list do
     local array = support.array(list[i])
@@ -76,18 +66,14 @@ function ca.roll(array, shift, options)
   if #shifts ~= 1 and #shifts ~= #axes then
     support.fail(("%d shifts do not match %d axes"):format(#shifts, #axes))
   end
-  -- Two axes at a time take as many launches as one after the other, and half the passes.
-  for first = 1, array.size > 0 and #axes or 0, 2 do
-    local moves = { { from = rolled, to = support.unfilled(rolled, rolled.shape) } }
-    rolled = moves[1].to
-    for i = first, math.min(first + 1, #axes) do
-      moves = cut_moves(moves, axes[i], shifts[i] or shifts[1])
-    end
-    for _, move in ipairs(moves) do
-      move.to[{}] = move.from
-    end
+  local shape, before = rolled.shape, {}
+  for axis = 1, #shape do
+    before[axis] = 0
   end
-  return #axes * array.size > 0 and rolled:reshape(array.shape) or array:copy()
+  for i, axis in ipairs(axes) do
+    before[axis] = (shifts[i] or shifts[1]) % math.max(shape[axis], 1)
+  end
+  return (support.extend(rolled, shape, before, "wrap"):reshape(array.shape))
 end
 
 ---Repeats the whole array along each axis.
@@ -138,64 +124,6 @@ local function check_widths(widths, ndim)
   return checked
 end
 
--- For each mode, one period of what follows the array's start when it is continued along an axis.
----@type table<string, fun(array: clarray.Array, axis: integer, length: integer): clarray.Array[]>
-local periods = {
-  wrap = function(array)
-    return { array }
-  end,
-  symmetric = function(array, axis)
-    return { array, array:flip(axis) }
-  end,
-  reflect = function(array, axis, length)
-    return { array, slab(array, axis, 2, math.max(length - 1, 1)):flip(axis) }
-  end,
-}
-
--- What goes before and after the array along one axis, in a mode that copies its elements.
----@param array clarray.Array
----@param axis integer
----@param width integer[]
----@param mode string
----@return clarray.Array before, clarray.Array after
-local function margins(array, axis, width, mode)
-  local length = array.shape[axis]
-  if mode == "edge" then
-    return slab(array, axis, 1, 1), slab(array, axis, length, length)
-  elseif math.max(width[1], width[2]) < length then
-    local skipped = mode == "reflect" and 1 or 0
-    if mode == "wrap" then
-      return slab(array, axis, length - width[1] + 1, length), slab(array, axis, 1, width[2])
-    end
-    return slab(array, axis, 1 + skipped, width[1] + skipped):flip(axis),
-      slab(array, axis, length - width[2] + 1 - skipped, length - skipped):flip(axis)
-  end
-  local period = ca.concatenate(periods[mode](array, axis, length), { axis = axis })
-  local period_length, counts = period.shape[axis], {}
-  for other = 1, array.ndim do
-    counts[other] = 1
-  end
-  counts[axis] = math.max(width[1], length + width[2]) // period_length + 1
-  local continued, total = period:tile(counts), counts[axis] * period_length
-  return slab(continued, axis, total - width[1] + 1, total), slab(continued, axis, length + 1, length + width[2])
-end
-
--- Fills the two margins along `axis` of `padded` from `inside`, which is what lies between them.
----@param padded clarray.Array
----@param inside clarray.Array
----@param axis integer
----@param width integer[]
----@param mode string
-local function fill_margins(padded, inside, axis, width, mode)
-  local length = inside.shape[axis]
-  if length == 0 then
-    support.fail(("axis %d is empty, so mode '%s' has nothing to copy"):format(axis, mode))
-  end
-  local before, after = margins(inside, axis, width, mode)
-  slab(padded, axis, 1, width[1])[{}] = before
-  slab(padded, axis, width[1] + length + 1, padded.shape[axis])[{}] = after
-end
-
 ---Adds elements before and after each axis.
 ---Example: `ca.pad({ 1, 2 }, { 0, 2 })` gives `{ 1, 2, 0, 0 }`
 ---@param array clarray.ArrayLike
@@ -206,27 +134,24 @@ function ca.pad(array, widths, options)
   options = support.options("mode, value", options)
   support.choice(options, "mode", "constant, edge, reflect, symmetric, wrap")
   array = support.array(array)
-  local each_axis, shape, middle = check_widths(widths, array.ndim), array.shape, {}
-  for axis, width in ipairs(each_axis) do
-    middle[axis], shape[axis] = { width[1] + 1, width[1] + shape[axis] }, width[1] + shape[axis] + width[2]
+  local mode, value = options.mode or "constant", options.value or 0
+  local shape, before, middle = array.shape, {}, {}
+  for axis, width in ipairs(check_widths(widths, array.ndim)) do
+    if shape[axis] == 0 and width[1] + width[2] > 0 and mode ~= "constant" then
+      support.fail(("axis %d is empty, so mode '%s' has nothing to copy"):format(axis, mode))
+    end
+    before[axis], middle[axis] = width[1], { width[1] + 1, width[1] + shape[axis] }
+    shape[axis] = width[1] + shape[axis] + width[2]
   end
-  local constant, value = (options.mode or "constant") == "constant", options.value or 0
   ca.full(0, value, { dtype = array.dtype }) -- refuses what is not one element of that dtype
   if table.concat(shape, " ") == table.concat(array.shape, " ") then
     return array:copy()
+  elseif mode ~= "constant" then
+    return (support.extend(array, shape, before, mode))
   end
-  local padded, inside = support.unfilled(array, shape), array
-  if constant then
-    padded[{}] = value
-  end
+  local padded = support.unfilled(array, shape)
+  padded[{}] = value
   padded[middle] = array
-  for axis, width in ipairs(constant and {} or each_axis) do
-    middle[axis] = {}
-    if width[1] > 0 or width[2] > 0 then
-      fill_margins(padded[middle], inside, axis, width, options.mode)
-      inside = padded[middle]
-    end
-  end
   return padded
 end
 

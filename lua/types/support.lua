@@ -23,4 +23,5 @@
 ---@field choice fun(options: table, name: string, choices: string): integer
 ---@field boolean fun(options: table, name: string, default: boolean): boolean
 ---@field unfilled fun(like: clarray.Array, shape: integer[]): clarray.Array the caller must write all of it
+---@field extend fun(array: clarray.Array, shape: integer[], before: integer[], mode: string): clarray.Array
 ---@field is_freed fun(array: clarray.Array): boolean

@@ -1,5 +1,6 @@
 local ca = require "clarray"
 local support = require "spec.support"
+local extending = require "spec.array.extend_reference"
 local nested = require "spec.support.nested"
 
 describe("fused loads and writes", function()
@@ -14,5 +15,12 @@ describe("fused loads and writes", function()
         return values[row][column] + values[shape[1] + 1 - row][at[1]] * values[row][1] + values[1][column]
       end), target)
     end
+  end)
+
+  it("stay inside them while padding and rolling", function()
+    support.in_both_shapes(function()
+      extending.check_pad({ 3, 21 }, { { 1, 4 }, { 2, 0 } }, "reflect", "float32")
+      extending.check_roll({ 35 }, { 3 }, "float32")
+    end)
   end)
 end)

@@ -3,6 +3,7 @@
 
 #include "bind/module.h"
 #include "bind/prompt.h"
+#include "ops/extend.h"
 
 static int fail(lua_State *L) { ca_raise(L, "%s", luaL_checkstring(L, 1)); }
 
@@ -72,20 +73,24 @@ static int unfilled(lua_State *L) {
   return 1;
 }
 
+static int extend(lua_State *L) {
+  const ca_array *array = ca_check_array(L, 1);
+  ca_shape shape = ca_check_shape(L, 2), before = ca_check_integers(L, 3, "the widths");
+  static const char *const modes[] = {"edge", "reflect", "symmetric", "wrap", NULL};
+  ca_extension mode = luaL_checkoption(L, 4, NULL, modes);
+  ca_array *result = ca_push_array(L);
+  CA_CALL(L, ca_extend(array, &shape, before.dims, mode, result));
+  return 1;
+}
+
 void ca_push_lua_support(lua_State *L) {
-  static const ca_lua_function functions[] = {{"fail", fail, 0},
-                                              {"options", options, 0},
-                                              {"array", array, 0},
-                                              {"integer", integer, 0},
-                                              {"number", number, 0},
-                                              {"integers", integers, 0},
-                                              {"axis", axis, 0},
-                                              {"axes", axes, 0},
-                                              {"choice", choice, 0},
-                                              {"boolean", boolean, 0},
-                                              {"is_freed", is_freed, 0},
-                                              {"unfilled", unfilled, 0},
-                                              {0}};
+  static const ca_lua_function functions[] = {{"fail", fail, 0},         {"options", options, 0},
+                                              {"array", array, 0},       {"integer", integer, 0},
+                                              {"number", number, 0},     {"integers", integers, 0},
+                                              {"axis", axis, 0},         {"axes", axes, 0},
+                                              {"choice", choice, 0},     {"boolean", boolean, 0},
+                                              {"is_freed", is_freed, 0}, {"unfilled", unfilled, 0},
+                                              {"extend", extend, 0},     {0}};
   lua_newtable(L);
   ca_register(L, functions);
   ca_support_binning(L);
