@@ -9,7 +9,7 @@ INLINE T FN(fetch)(global const ELEMENT *table, VECTOR(ulong) offsets, ulong las
   if (at.each[LANES - 1] - at.each[0] == LANES - 1) {
     ulong strays = 0;
     UNROLL for (int lane = 1; lane < LANES; lane++) strays |= at.each[lane] - at.each[0] - lane;
-    if (!strays) return FN(read)(table + at.each[0], false);
+    if (!strays) return FN(read_plain)(table, at.each[0], 0, 0);
   }
 #endif
   index_t places[LANES];

@@ -46,6 +46,9 @@ function ca.eye(n, options)
   options = support.options("dtype, columns", options)
   n = check_count(n, "n")
   local columns = check_count(options.columns or n, "columns")
-  local zeros = ca.zeros({ n, columns }, { dtype = options.dtype })
-  return ca.range(1, n):expand_dims(2):eq(ca.range(1, columns)):astype(zeros.dtype)
+  local matrix, ones = ca.zeros({ n, columns }, { dtype = options.dtype }), math.min(n, columns)
+  if ones > 0 then
+    matrix:reshape(-1)[{ { 1, (ones - 1) * (columns + 1) + 1, columns + 1 } }] = true
+  end
+  return matrix
 end

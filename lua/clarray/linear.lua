@@ -2,6 +2,7 @@
 ---@class clarray
 local ca, support = ...
 ---@cast support clarray.Support
+local on_device_of = support.part "common/device"
 
 -- Topic: products
 
@@ -11,6 +12,7 @@ local ca, support = ...
 ---@param b clarray.ArrayLike
 ---@return any # a Lua value for two vectors
 function ca.dot(a, b)
+  local _ <close> = on_device_of(a, b)
   a, b = support.array(a), support.array(b)
   if a.ndim == 0 or b.ndim == 0 then
     return a * b
@@ -43,6 +45,7 @@ end
 ---@param b clarray.ArrayLike
 ---@return clarray.Array
 function ca.outer(a, b)
+  local _ <close> = on_device_of(a, b)
   a, b = support.array(a), support.array(b)
   return a:reshape { a.size, 1 } * b:reshape(b.size)
 end

@@ -2,25 +2,7 @@
 ---@class clarray
 local ca, support = ...
 ---@cast support clarray.Support
-
--- Puts a table, or an array that this file made, on the device of `array`.
----@param value clarray.ArrayLike
----@param array clarray.Array
----@return clarray.Array
-local function moved(value, array)
-  local made = support.array(value)
-  return made.device.index == array.device.index and made or made:to(array.device)
-end
-
----@param value clarray.ArrayLike?
----@param array clarray.Array
----@return any
-local function beside(value, array)
-  if value == nil or ca.is_array(value) then
-    return value
-  end
-  return (moved(value, array))
-end
+local on_device_of = support.part "common/device"
 
 ---@param array clarray.Array
 ---@return string
@@ -50,7 +32,9 @@ end
 ---@param options? { weights: clarray.ArrayLike?, minlength: integer? }
 ---@return clarray.Array
 function ca.bincount(array, options)
-  array, options = support.array(array), support.options("weights, minlength", options)
+  options = support.options("weights, minlength", options)
+  local _ <close> = on_device_of(array, options.weights)
+  array = support.array(array)
   local length = support.integer(options.minlength or 0, "minlength")
   if length < 0 then
     support.fail(("minlength must not be negative, and is %d"):format(length))
@@ -66,7 +50,7 @@ function ca.bincount(array, options)
     end
     length = math.max(length, largest + 1)
   end
-  local weights = beside(options.weights, array)
+  local weights = options.weights and support.array(options.weights)
   return (support.tally(array, length, weights and (is_floating(weights) and weights or weights * 1.0)))
 end
 
@@ -97,7 +81,7 @@ end
 ---@return clarray.Array
 local function bin_edges(array, options)
   if type(options.bins) == "table" or ca.is_array(options.bins) then
-    local edges = beside(options.bins, array)
+    local edges = support.array(options.bins)
     check_vector(edges, "the edges of the bins")
     if edges.size < 2 or edges.dtype:find "^complex" or not edges[{ { 1, -2 } }]:le(edges[{ { 2, -1 } }]):all() then
       support.fail "the edges of the bins must be two or more real numbers in rising order"
@@ -110,7 +94,7 @@ local function bin_edges(array, options)
   end
   local low, high = outer_edges(array, options.range)
   local dtype = (array * 1.0).dtype
-  return (moved(ca.linspace(low, high, count + 1, { dtype = dtype }), array))
+  return (ca.linspace(low, high, count + 1, { dtype = dtype }))
 end
 
 ---@class clarray.HistogramOptions
@@ -126,11 +110,14 @@ end
 ---@return clarray.Array counts
 ---@return clarray.Array edges
 function ca.histogram(array, options)
-  array, options = support.array(array), support.options("bins, range, weights, density", options)
+  options = support.options("bins, range, weights, density", options)
+  local _ <close> = on_device_of(array, options.weights or options.bins)
+  array = support.array(array)
   if array.dtype:find "^complex" then
     support.fail(("not defined for %s: it needs real numbers"):format(array.dtype))
   end
-  local density, weights = support.boolean(options, "density", false), beside(options.weights, array)
+  local density = support.boolean(options, "density", false)
+  local weights = options.weights and support.array(options.weights)
   local edges = bin_edges(array, options)
   local counts = support.tally(support.find_bins(array, edges), edges.size - 1, weights)
   if density then
@@ -143,7 +130,8 @@ end
 ---@param keys clarray.Array
 ---@return clarray.Array
 local function run_heads(keys)
-  local head = moved({ true } --[[@as table]], keys)
+  local _ <close> = on_device_of(keys)
+  local head = ca.full(1, true)
   if keys.size == 0 then
     return head
   end
@@ -165,8 +153,9 @@ end
 ---@return clarray.Array keys
 ---@return clarray.Array totals
 function ca.reduce_by_key(keys, values, options)
-  keys, options = support.array(keys), support.options("op", options)
-  values = support.array(beside(values, keys))
+  options = support.options("op", options)
+  local _ <close> = on_device_of(keys, values)
+  keys, values = support.array(keys), support.array(values)
   check_vector(keys, "the keys")
   if values.shape[1] ~= keys.size then
     support.fail(("values of shape %s must have one row for each of the %d keys"):format(shape_of(values), keys.size))
@@ -195,9 +184,11 @@ function ca.unique(array, options)
     results[#results + 1] = ca.where(heads):diff()
   end
   if inverse then
-    local numbers = order:copy()
-    numbers[order] = firsts:cumsum()
-    results[#results + 1] = numbers:reshape(array.shape)
+    -- Scattered stores are twice as fast in half the memory.
+    local ranks = firsts:cumsum { dtype = flat.size < 1 << 31 and "int32" or "int64" }
+    local numbers = support.unfilled(ranks, order.shape)
+    numbers[order] = ranks
+    results[#results + 1] = numbers:astype("int64"):reshape(array.shape)
   end
   if index then
     results[#results + 1] = order[firsts]

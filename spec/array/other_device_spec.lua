@@ -7,6 +7,11 @@ local SCRIPT = [[
   local calls = {
     equal = function(x) return ca.array(ca.equal(x, { 1, 2, 3, 4, 5, 6, 7, 8 })):to(x.device) end,
     allclose = function(x) return ca.array(ca.allclose({ 1.5 }, x * 0 + 1.5)):to(x.device) end,
+    dot = function(x) return ca.dot({ 0.1 }, x:reshape { 1, 8 }) end,
+    outer = function(x) return ca.outer({ 0.1 }, x) end,
+    stack = function(x) return ca.stack { { 1, 2, 3, 4, 5, 6, 7, 0.1 }, x } end,
+    histogram = function(x) return ca.concatenate { x:histogram { bins = { 0.1, 4, 9 } } } end,
+    unique = function(x) return x:unique() end,
     dct = function(x) return x:dct() end,
     convolve = function(x) return ca.convolve({ 0.1 }, x) end,
     stft = function(x) return x:stft { window = { 0.1, 0.3 } } end,

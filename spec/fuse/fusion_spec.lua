@@ -136,6 +136,22 @@ describe("laziness", function()
     same({ { 2, 5 }, { 7, 13 } }, m)
   end)
 
+  it("replaces all of an array in one pass, for its views too", function()
+    local a = ca.range(1, 100000):eval()
+    local tail, before = a[{ { -2, -1 } }], a + 0
+    local growth = counted(function()
+      a[{}] = a * 2
+    end)
+    assert.same({ 1, true }, { growth.launches, growth.bytes_peak < 1.1 * 800000 })
+    same({ 199998, 200000 }, tail)
+    assert.equal(100000, before[-1])
+    local pending, mask = a - 1, a:gt(2):eval()
+    assert.equal(1, counted(function()
+      pending[mask] = 0
+    end).launches)
+    assert.equal(1, pending:sum())
+  end)
+
   it("never stores a huge pending reader because of a write", function()
     local a = ca.ones(300000):eval()
     local huge = ca.outer(a, a)

@@ -197,3 +197,53 @@ describe("take, take_along_axis and scatter_add", function()
     end)
   end)
 end)
+
+describe("indices that are known to be valid", function()
+  local function bytes_read(fn)
+    return support.counted(fn).bytes_read
+  end
+
+  it("are not checked again", function()
+    local a, checked = array { 30, 10, 20 }, array { 3, -3 }
+    local rng = ca.random.generator(1)
+    same({ 20, 30 }, a[checked])
+    for _, indices in ipairs { checked, a:argsort(), ca.where(a), rng:integers(5, { high = 3 }), rng:permutation(3) } do
+      assert.equal(0, bytes_read(function() a[indices]:eval() end))
+    end
+  end)
+
+  it("are checked for a shorter axis, and after any write", function()
+    local a = array { 30, 10, 20 }
+    local order = a:argsort()
+    fails("3 is out of range", function() return array({ 1, 2 })[order] end)
+    for _, write in ipairs {
+      function(indices) indices[1] = 9 end,
+      function(indices) indices[{}] = indices + 7 end,
+      function(indices) indices[indices:eq(2)] = 9 end,
+      function(indices) indices:scatter_add({ 1 }, 7) end,
+      function(indices) ca.parallel(1, function(i) indices[i] = 9 end) end,
+    } do
+      for _, indices in ipairs { a:argsort(), a:argsort():eval() } do
+        write(indices)
+        fails("9 is out of range", function() return a[indices] end)
+      end
+    end
+  end)
+
+  it("are not inferred from a part of an array", function()
+    local a, indices = array { 30, 10, 20 }, array { 1, 2, 9 }
+    same({ 30, 10 }, a[indices[{ { 1, 2 } }]])
+    fails("9 is out of range", function() return a[indices] end)
+  end)
+
+  it("still store the last of any repeats", function()
+    support.in_both_shapes(function()
+      local order, values = array({ 2, 1 }):argsort(), ca.range(1, 2000):reshape { 1000, 2 }
+      local a, m, rows = array { 0, 0 }, array { { 0, 0 } }, array { 0, 0 }
+      a[order:broadcast_to { 1000, 2 }] = values
+      m[{ ca.full({ 1000, 1 }, 1), order }] = values
+      rows[(-values):argsort()] = values
+      same({ { 2000, 1999 }, { 2000, 1999 }, { 2000, 1999 } }, ca.stack { a, m[1], rows })
+    end)
+  end)
+end)

@@ -44,6 +44,31 @@ describe("sort and argsort", function()
     same({ 5, 3, 7, 2, 6, 4, 1 }, z:argsort { descending = true })
   end)
 
+  it("order complex numbers with zeros, infinities and NaNs stably in either precision", function()
+    local parts = { -math.huge, -1, -0.0, 0.0, 2 ^ -140, 1, math.huge, nan }
+    local re = support.list(300, function() return parts[math.random(#parts)] end)
+    local im = support.list(300, function() return parts[math.random(#parts)] end)
+    for _, sign in ipairs { 1, -1 } do
+      local function key(i)
+        local lost_re, lost_im = re[i] ~= re[i], im[i] ~= im[i]
+        local class = (lost_re and 2 or 0) + (lost_im and 1 or 0)
+        return { class, lost_re and 0 or sign * re[i], lost_im and 0 or sign * im[i], i }
+      end
+      local expected = support.list(300, function(i) return i end)
+      table.sort(expected, function(i, j)
+        local a, b, at = key(i), key(j), 1
+        while at < 4 and a[at] == b[at] do
+          at = at + 1
+        end
+        return a[at] < b[at]
+      end)
+      for _, dtype in ipairs(support.real_dtypes) do
+        local z = ca.complex(ca.array(re, { dtype = dtype }), ca.array(im, { dtype = dtype }))
+        same(expected, z:argsort { descending = sign < 0 })
+      end
+    end
+  end)
+
   it("work along any axis of any view", function()
     local cube = check.keys("float32", { 6, 9, 20 }, "special")
     for _, view in ipairs { cube[1]:broadcast_to { 2, 9, 20 }, cube[{ { 6, 1, -2 }, { 2, 8 }, { 1, 20, 3 } }] } do

@@ -37,12 +37,19 @@ static inline void ca_counted_release(ca_counted *counted) {
   if (counted && --counted->references == 0) counted->destroy(counted);
 }
 
+// What holds for all of a storage's elements until the next write, and spares a check of them.
+typedef struct ca_known_indices {
+  int64_t length; // they are valid on an axis this long; 0 if nothing is known
+  bool distinct;  // they are positive, and no two are equal
+} ca_known_indices;
+
 // Heads its own allocation. While it is pending it has inputs in place of contents.
 struct ca_storage {
   ca_device *device;
   ca_buffer *buffer;
   ca_dtype dtype;
   int64_t size, references;
+  ca_known_indices as_indices;
   ca_input *readers;
   int64_t reader_count;
   ca_input *inputs;

@@ -128,7 +128,7 @@ static void add_entry(lua_State *L, key *key) {
   }
   luaL_checkstack(L, LUA_MINSTACK + CA_MOST_AXES, NULL);
   (array->dtype == CA_BOOL ? add_mask : add_indices)(L, key, array);
-  key->selection.distinct = key->arrays++ == 0 && array->dtype == CA_BOOL;
+  key->arrays++;
   note_pick(key);
 }
 

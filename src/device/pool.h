@@ -22,6 +22,11 @@ typedef struct ca_buffer {
   struct ca_buffer *next_idle;
 } ca_buffer;
 
+// Whether it exists, and only the library can reach its memory.
+static inline bool ca_buffer_is_private(const ca_buffer *buffer) {
+  return buffer && !buffer->loan && !buffer->exported;
+}
+
 enum { CA_POOL_CLASSES = 64 * 8 };
 
 typedef struct ca_pool {

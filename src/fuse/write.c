@@ -44,6 +44,7 @@ ca_status ca_detach_readers(ca_storage *storage) {
 ca_status ca_prepare_write(const ca_array *array) {
   CA_TRY(ca_check_writable(array));
   CA_TRY(ca_evaluate(array));
+  array->storage->as_indices = (ca_known_indices){0};
   return ca_detach_readers(array->storage);
 }
 
@@ -66,13 +67,49 @@ ca_status ca_assigned_values(const ca_array *to, const ca_shape *shape, const ca
   return ca_copy_as(&wide, to->dtype, values);
 }
 
+// Whether writing in place would first take a pass, to compute or to copy the old contents.
+static bool is_better_replaced(const ca_array *to) {
+  if (!ca_view_is_whole(to)) return false;
+  return ca_pending_node(to) ||
+         (ca_buffer_is_private(ca_array_buffer(to)) && !readers_cost_less_than_a_copy(to->storage));
+}
+
+static ca_status give_readers_the_buffer(const ca_array *array) {
+  CA_SCOPED_ARRAY(old);
+  ca_storage *storage = array->storage;
+  CA_TRY(ca_evaluate(array));
+  CA_TRY(ca_storage_new(storage->device, storage->dtype, &array->shape, sizeof *storage, &old));
+  old.storage->buffer = storage->buffer;
+  storage->buffer = NULL;
+  ca_storage_move_readers(storage, old.storage);
+  return CA_OK;
+}
+
+static ca_status replace_contents(const ca_array *to, const ca_array *values) {
+  ca_storage *storage = to->storage;
+  CA_TRY(ca_evaluate(values));
+  if (storage->readers) CA_TRY(give_readers_the_buffer(to));
+  ca_storage_complete(storage);
+  ca_buffer_release(&storage->buffer);
+  storage->buffer = values->storage->buffer;
+  storage->as_indices = (ca_known_indices){0};
+  values->storage->buffer = NULL;
+  return CA_OK;
+}
+
+ca_status ca_overwrite(const ca_array *to, const ca_array *values) {
+  CA_TRY(ca_check_writable(to));
+  if (ca_array_size(to) == 0) return CA_OK;
+  if (is_better_replaced(to)) return replace_contents(to, values);
+  CA_TRY(ca_prepare_write(to));
+  ca_node *node = ca_pending_node(values);
+  return ca_map(values, to, node ? ca_plan_survey(node).transposed_width : 0);
+}
+
 ca_status ca_assign(const ca_array *to, const ca_array *from) {
   CA_SCOPED_ARRAY(values);
   CA_TRY(ca_assigned_values(to, &to->shape, from, &values));
-  if (ca_array_size(to) == 0) return ca_check_writable(to);
-  CA_TRY(ca_prepare_write(to));
-  ca_node *node = ca_pending_node(&values);
-  return ca_map(&values, to, node ? ca_plan_survey(node).transposed_width : 0);
+  return ca_overwrite(to, &values);
 }
 
 ca_status ca_fill(ca_device *device, ca_dtype dtype, const ca_shape *shape, const ca_scalar *value,

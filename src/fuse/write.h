@@ -15,6 +15,9 @@ ca_status ca_prepare_write(const ca_array *array);
 // is kept apart from `to` if they share storage.
 ca_status ca_assigned_values(const ca_array *to, const ca_shape *shape, const ca_array *from,
                              ca_array *values);
+// `values` is a new node with the shape and dtype of `to`, and no other holder. It is used up. All
+// of a storage may get another buffer.
+ca_status ca_overwrite(const ca_array *to, const ca_array *values);
 // Broadcasts and casts `from`, which may overlap `to`.
 ca_status ca_assign(const ca_array *to, const ca_array *from);
 ca_status ca_assign_scalar(const ca_array *to, const ca_scalar *value);

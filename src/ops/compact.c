@@ -212,7 +212,10 @@ ca_status ca_where(const ca_array *array, ca_array *result) {
   CA_SCOPED_ARRAY(positions);
   CA_TRY(ca_positions(ca_array_device(array), CA_INT64, &array->shape, &positions));
   CA_TRY(ca_apply_scalar(CA_ADD, &positions, ca_integer_scalar(1), &positions));
-  return compact(&positions, array, false, result);
+  int64_t size = ca_array_size(array);
+  CA_TRY(compact(&positions, array, false, result));
+  result->storage->as_indices = (ca_known_indices){size, .distinct = true};
+  return CA_OK;
 }
 
 ca_status ca_compact(const ca_array *values, const ca_array *mask, ca_array *result) {
@@ -233,5 +236,8 @@ ca_status ca_nonzero(const ca_array *array, ca_array *const *results) {
     CA_TRY(ca_apply_scalar(CA_ADD, results[axis], one, results[axis]));
     CA_TRY(ca_apply_scalar(CA_FLOOR_DIVIDE, &rest, length, &rest));
   }
-  return ca_apply_scalar(CA_ADD, &rest, one, results[0]);
+  CA_TRY(ca_apply_scalar(CA_ADD, &rest, one, results[0]));
+  for (int axis = 0; axis < array->shape.ndim; axis++)
+    results[axis]->storage->as_indices.length = array->shape.dims[axis];
+  return CA_OK;
 }

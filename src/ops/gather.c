@@ -55,11 +55,18 @@ ca_status ca_check_indices(const ca_array *indices, const ca_shape *shape, int a
                    "indices must be integers, not %s: convert them with %s",
                    ca_dtype_name(indices->dtype),
                    indices->dtype == CA_BOOL ? "ca.where" : ":astype('int64')");
+  // An order often serves several arrays, and would be sorted again for the second.
+  if (ca_pending_node(indices) && ca_pending_node(indices)->algorithm) CA_TRY(ca_evaluate(indices));
+  ca_known_indices *known = &indices->storage->as_indices;
+  if (known->length && known->length <= shape->dims[axis]) return CA_OK;
   CA_SCOPED_ARRAY(strays);
   uint8_t found;
   CA_TRY(mark_strays(indices, shape->dims[axis], &strays));
   CA_TRY(reduce_to_host(CA_ANY, &strays, &found));
-  return found ? refuse_first_stray(indices, &strays, shape, axis) : CA_OK;
+  if (found) return refuse_first_stray(indices, &strays, shape, axis);
+  if (ca_view_is_whole(indices) && ca_buffer_is_private(ca_array_buffer(indices)))
+    known->length = shape->dims[axis];
+  return CA_OK;
 }
 
 static ca_operand lanes_of(const ca_array *array) {

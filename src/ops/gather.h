@@ -7,7 +7,8 @@
 
 #include "fuse/node.h"
 
-// Refuses indices that are not integers or not on that axis. Waits for the device.
+// Refuses indices that are not integers or not on that axis. Waits for the device, unless they are
+// known to be valid.
 ca_status ca_check_indices(const ca_array *indices, const ca_shape *shape, int axis);
 
 // The axes of `indices` replace `axis`.
@@ -21,7 +22,6 @@ typedef struct ca_selection {
   ca_array array;
   const ca_array *indices[CA_MOST_AXES]; // NULL takes all of an axis
   int place;                             // how many of those whole axes come first in the result
-  bool distinct;                         // known to name no element twice
 } ca_selection;
 
 ca_selection ca_select_along(const ca_array *array, const ca_array *indices, int axis);

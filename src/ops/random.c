@@ -100,6 +100,12 @@ static ca_status scale_chance(ca_value *chance, ca_array *held) {
   return CA_OK;
 }
 
+static bool draws_indices(const ca_draw *draw) {
+  const ca_value *low = &draw->parameters[0], *high = &draw->parameters[1];
+  return draw->distribution == CA_INTEGERS && !low->array && !high->array &&
+         low->scalar.integer >= 1 && high->scalar.integer >= 1;
+}
+
 ca_status ca_random(ca_device *device, ca_generator *generator, const ca_draw *draw,
                     ca_array *result) {
   CA_TRY(ca_draw_check(device, draw));
@@ -110,6 +116,7 @@ ca_status ca_random(ca_device *device, ca_generator *generator, const ca_draw *d
   CA_TRY(make_leaf(device, generator, &scaled, &made));
   if (draw->distribution == CA_LOGNORMAL) CA_TRY(ca_apply_unary(CA_EXP, &made, &made));
   CA_TRY(ca_cast(&made, draw->dtype, &made));
+  if (draws_indices(draw)) made.storage->as_indices.length = draw->parameters[1].scalar.integer;
   int64_t blocks_a_turn =
       ca_divide_up(ca_array_size(&made), BLOCK_BYTES / ca_dtype_size(working_dtype(draw)));
   return hand_over(&made, blocks_a_turn * samplers[draw->distribution].turns, generator, result);
@@ -128,5 +135,6 @@ ca_status ca_random_permutation(ca_device *device, ca_generator *generator, int6
   CA_SCOPED_ARRAY(made);
   CA_TRY(ca_node_elementwise(device, &call, shape, &made));
   CA_TRY(ca_cast(&made, CA_INT64, &made));
+  made.storage->as_indices = (ca_known_indices){size, ca_array_size(&made) <= size};
   return hand_over(&made, PERMUTATION_BLOCKS, generator, result);
 }

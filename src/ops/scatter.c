@@ -130,6 +130,17 @@ static ca_status values_for(const ca_array *target, const ca_shape *shape, ca_va
   return ca_fill(ca_array_device(target), target->dtype, shape, &value.scalar, values);
 }
 
+// One index array without repeats is enough, unless the others broadcast it.
+static bool names_none_twice(const ca_selection *selection, const ca_array *starts) {
+  for (int axis = 0; axis < selection->array.shape.ndim; axis++) {
+    const ca_array *indices = selection->indices[axis];
+    if (indices && indices->storage->as_indices.distinct && !indices->read_only &&
+        ca_array_size(indices) == ca_array_size(starts))
+      return true;
+  }
+  return ca_array_size(starts) == 1;
+}
+
 static ca_status scatter(const ca_selection *selection, ca_value value, bool adds) {
   const ca_array *target = &selection->array;
   CA_SCOPED_ARRAY(starts);
@@ -140,11 +151,11 @@ static ca_status scatter(const ca_selection *selection, ca_value value, bool add
   CA_TRY(ca_selection_offsets(selection, &starts, &offsets));
   CA_TRY(values_for(target, &offsets.shape, value, &values));
   if (ca_array_size(&values) == 0) return ca_check_writable(target);
+  bool any_order = !adds && (!value.array || names_none_twice(selection, &starts));
   CA_TRY(ca_prepare_write(target));
   bool in_order =
       ca_array_device(target)->profile.cpu_shaped || ca_array_size(&values) <= FEW_VALUES;
-  if (!adds && (selection->distinct || !value.array || ca_array_size(&starts) == 1))
-    return scatter_in_parallel(&job);
+  if (any_order) return scatter_in_parallel(&job);
   if (in_order) return scatter_in_order(&job);
   return adds ? scatter_in_parallel(&job) : scatter_last(&job, 0);
 }
@@ -168,5 +179,5 @@ ca_status ca_fill_where(const ca_array *target, const ca_array *mask, ca_value v
   CA_TRY(ca_check_same_device(ca_array_device(target), mask));
   CA_TRY(values_for(target, &target->shape, value, &values));
   CA_TRY(ca_pick(mask, ca_array_value(&values), ca_array_value(target), &values));
-  return ca_assign(target, &values);
+  return ca_overwrite(target, &values);
 }

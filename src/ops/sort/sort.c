@@ -71,8 +71,21 @@ static ca_status reorder_by_real(const ca_array *key, int axis, bool descending,
   return ca_take_along_axis(order, &step, axis, order);
 }
 
+// A complex64 fits in one key.
+static ca_status reorder_by_pair(const ca_array *key, int axis, bool descending, ca_array *order) {
+  static const ca_element_op op = {"pair_key", "sort/pair_key.cl", .cost = 4};
+  CA_SCOPED_ARRAY(keys);
+  ca_array_share(key, &keys);
+  if (descending) CA_TRY(ca_apply_unary(CA_NEGATIVE, &keys, &keys));
+  ca_operand operand = {.kind = CA_ARRAY_OPERAND, .dtype = CA_COMPLEX64, .array = &keys};
+  ca_element_call call = {&op, CA_COMPLEX64, CA_UINT64, &operand, 1};
+  CA_TRY(ca_node_elementwise(ca_array_device(key), &call, &key->shape, &keys));
+  return reorder_by_real(&keys, axis, false, order);
+}
+
 static ca_status reorder_by(const ca_array *key, int axis, bool descending, ca_array *order) {
   if (!is_complex(key)) return reorder_by_real(key, axis, descending, order);
+  if (key->dtype == CA_COMPLEX64) return reorder_by_pair(key, axis, descending, order);
   static const ca_function parts[] = {CA_IMAG_PART, CA_REAL_PART, CA_ISNAN};
   for (int p = 0; p < CA_COUNT(parts); p++) {
     CA_SCOPED_ARRAY(part);
@@ -82,6 +95,11 @@ static ca_status reorder_by(const ca_array *key, int axis, bool descending, ca_a
   return CA_OK;
 }
 
+static void mark_as_order(const ca_array *order, int axis) {
+  int64_t length = order->shape.dims[axis];
+  order->storage->as_indices = (ca_known_indices){length, ca_array_size(order) == length};
+}
+
 ca_status ca_lexsort(const ca_array *keys, int count, int axis, bool descending, ca_array *result) {
   for (int k = 1; k < count; k++)
     if (!ca_shape_equal(&keys[k].shape, &keys->shape))
@@ -89,6 +107,7 @@ ca_status ca_lexsort(const ca_array *keys, int count, int axis, bool descending,
                      k + 1, ca_shape_label(&keys[k].shape).text, ca_shape_label(&keys->shape).text);
   CA_SCOPED_ARRAY(order);
   for (int k = 0; k < count; k++) CA_TRY(reorder_by(&keys[k], axis, descending, &order));
+  mark_as_order(&order, axis);
   ca_array_share(&order, result);
   return CA_OK;
 }
