@@ -8,6 +8,8 @@
 #include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 << 20, LARGE_BUFFER = 2 * HUGE_PAGE, MOST_PROBES = 16, IDLE_SHARE = 4 };
+// However small a buffer is, making it and its first use take as long as for this many bytes.
+enum { LEAST_CREATION = 128 << 10 };
 
 // Rounds by under 1%, so that results whose size varies a little can share buffers.
 static int64_t capacity_for(int64_t size) {
@@ -145,7 +147,7 @@ static ca_status create_buffer(ca_device *device, int64_t capacity, ca_buffer **
     return CA_NO_HOST_MEMORY(device->runtime);
   }
   **buffer = (ca_buffer){.memory = memory, .device = device, .capacity = capacity};
-  device->runtime->stats.bytes_created += capacity;
+  device->runtime->stats.bytes_created += ca_max(capacity, LEAST_CREATION);
   return CA_OK;
 }
 

@@ -9,7 +9,7 @@ typedef struct ca_stats {
   int64_t builds;   // programs compiled from source
   int64_t programs; // those, and the ones taken from the disk cache
   int64_t buffers_in_use, bytes_in_use, bytes_peak, bytes_read;
-  int64_t bytes_created; // asked of a driver, because the pool had nothing to reuse
+  int64_t bytes_created; // the cost of buffers made because the pool had nothing to reuse
 } ca_stats;
 
 // Starts as {0}, and touches no driver until a device is asked for.
