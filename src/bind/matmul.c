@@ -12,10 +12,7 @@ static int matmul(lua_State *L) {
   const ca_array *b = ca_check_array_beside(L, 2, a);
   ca_array *result = ca_push_array(L);
   CA_CALL(L, ca_matmul(a, b, engine, result));
-  if (result->shape.ndim > 0) return 1;
-  ca_push_item(L, result);
-  ca_array_release(result);
-  return 1;
+  return ca_return_array_or_item(L, result);
 }
 
 void ca_open_matmul(lua_State *L) {

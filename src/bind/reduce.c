@@ -18,10 +18,7 @@ static int reduce(lua_State *L) {
   if (keepdims) return 1;
   for (int axis = array->shape.ndim - 1; axis >= 0; axis--)
     if (axes >> axis & 1) *result = ca_view_select(result, axis, 0);
-  if (along_axes) return 1;
-  ca_push_item(L, result);
-  ca_array_release(result);
-  return 1;
+  return along_axes ? 1 : ca_return_array_or_item(L, result);
 }
 
 void ca_open_reductions(lua_State *L) {

@@ -100,10 +100,7 @@ static int push_quantiles(lua_State *L, int options, const double *levels, ca_sh
   ca_array *result = ca_push_array(L);
   CA_CALL(L, ca_quantiles(array, axes, levels, count, result));
   CA_CALL(L, ca_reshape(result, &shape, result));
-  if (!one_value) return 1;
-  ca_push_item(L, result);
-  ca_array_release(result);
-  return 1;
+  return one_value ? ca_return_array_or_item(L, result) : 1;
 }
 
 static int median(lua_State *L) {

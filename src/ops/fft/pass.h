@@ -12,12 +12,12 @@ typedef struct ca_fft_side {
 } ca_fft_side;
 
 typedef struct ca_fft_pass {
+  ca_status (*run)(const struct ca_fft_pass *pass); // ca_fft_run_pass, or ca_fft_run_tangle
   ca_fft_chip chip;
   int64_t length; // in complex points
   int64_t count;  // of transforms
   bool halved, inverse;
-  bool tangles; // not a pass, but the step of ops/fft/tangle.h
-  bool rader;   // the transform has length + 1 points
+  bool rader; // the transform has length + 1 points
   double scale;
   ca_fft_side load, store;
   // For a long transform: the product of the earlier passes' lengths, and the array's inner size.

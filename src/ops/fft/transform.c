@@ -59,6 +59,7 @@ static ca_fft_pass whole_pass(const ca_node *node, const ca_sink *sink) {
   int64_t inner = transform->input.inner, given = transform->input.length;
   int64_t stored = ca_fft_result_length(fft) * inner;
   return (ca_fft_pass){
+      .run = ca_fft_run_pass,
       .chip = transform->chip,
       .length = points_of(fft) - transform->rader,
       .rader = transform->rader,
@@ -141,7 +142,7 @@ static int cut_into_passes(const ca_fft_pass whole, ca_fft_pass *passes) {
 static int cut_halved(const ca_fft_pass whole, ca_fft_pass *passes) {
   ca_fft_pass points = whole, tangling = whole;
   points.halved = false;
-  tangling.tangles = true;
+  tangling.run = ca_fft_run_tangle;
   ca_fft_pass *first = whole.inverse ? &tangling : &points,
               *second = whole.inverse ? &points : &tangling;
   first->store = second->load = (ca_fft_side){1, whole.length, whole.length};
@@ -173,10 +174,6 @@ static int list_filter_passes(const ca_node *back, const ca_sink *filter, const 
   return count;
 }
 
-static ca_status run_pass(const ca_fft_pass *pass) {
-  return (pass->tangles ? ca_fft_run_tangle : ca_fft_run_pass)(pass);
-}
-
 static ca_status run_passes(ca_fft_pass *passes, int count, const ca_sink *sink) {
   if (count > 1) CA_TRY(evaluate_if_algorithm(passes->input));
   ca_storage result = borrow_result(sink);
@@ -185,11 +182,11 @@ static ca_status run_passes(ca_fft_pass *passes, int count, const ca_sink *sink)
     CA_SCOPED_ARRAY(output);
     CA_TRY(scratch_for(&result, passes->count * passes->length, count - 1, &output));
     passes->output = &output;
-    CA_TRY(run_pass(passes));
+    CA_TRY(passes->run(passes));
     ca_array_share(&output, &input);
     passes[1].input = &input;
   }
-  return run_pass(passes);
+  return passes->run(passes);
 }
 
 static ca_status run(const ca_node *node, const ca_sink *sink) {
