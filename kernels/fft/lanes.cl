@@ -1,28 +1,12 @@
 // A pass shaped for CPUs. Each lane is a transform of its own, so butterflies need no shuffles, and
 // one program serves every length. The points move between two halves of local memory.
-#include "fft/pass.cl"
-
-#define LANES 16
-#define CAPACITY ${capacity}
-#define MOST_PRIME ${most_prime}
-
-// A CPU's driver compiles a kernel several times over, but a function that it calls only once.
-#define OUT_OF_LINE static __attribute__((noinline))
+#include "fft/vectors.cl"
 
 #include "fft/rows.cl"
 #include "fft/sweeps.cl"
 
 #define LOAD_PARTS (load_KIND == KIND_COMPLEX ? 2 : 1)
 #define STORE_PARTS (store_KIND == KIND_COMPLEX ? 2 : 1)
-
-// Lanes beyond `count` or the line's end hold zeros, which are never slow.
-INLINE load_t load_across(line_t line, index_t at, uint count, HOLES) {
-  const load_t zero = load_fn(splat)((load_element_t)(0));
-  if (at >= line.room || count == 0) return zero;
-  load_t lanes = load(line.start + at);
-  index_t given = min(line.room - at, (index_t)count);
-  return given < LANES ? load_fn(first_lanes)(given, lanes, zero) : lanes;
-}
 
 // Fills `length` elements from `count` transforms.
 INLINE void load_block(local point_t *block, local point_t *spare, uint length, line_t line,
@@ -160,7 +144,15 @@ INLINE void store_block(local point_t *block, local point_t *spare, uint length,
 }
 #endif
 
-KERNEL fft_lanes(PASS_PARAMETERS, uint length, uint4 radices, HOLES) {
+#define MAY_PACK (!HALVED && !FILTERS && !SUMS && !LOADS_COLUMNS && !STORES_COLUMNS)
+
+INLINE line_t lengthened(line_t line, uint times) {
+  line.room *= times;
+  return line;
+}
+
+KERNEL fft_lanes(PASS_PARAMETERS, AHEAD_PARAMETERS, uint length, uint4 radices, uint rows_in_lane,
+                 HOLES) {
   // Each half has room for a last bin and a whole tile. Its odd size spreads both over the cache.
   local point_t memory[2 * (CAPACITY + LANES + 1)];
   const uint bins = length + HALVED;
@@ -169,14 +161,19 @@ KERNEL fft_lanes(PASS_PARAMETERS, uint length, uint4 radices, HOLES) {
   local part_t totals[CAPACITY / LANES + 1];
   for (uint k = 0; k < bins; k += LANES) totals[k / LANES] = 0;
 #endif
-  NO_UNROLL for (; first < end; first += LANES) {
-    // Load.
+  ahead_t ahead =
+      pace_ahead(LANES * rows_in_lane,
+                 rows_in_lane * length * count_stages(radices) * (1 + FILTERS), PASS_AHEAD);
+  NO_UNROLL for (uint packed; first < end; first += LANES * packed) {
+    // Load. Packed rows move as one.
+    packed = MAY_PACK && end - first >= LANES * rows_in_lane ? rows_in_lane : 1;
     const uint count = min(end - first, (index_t)LANES);
-    local point_t *points = memory, *spare = memory + length + LANES + 1;
-    load_block(points, spare, HALVED && load_KIND == KIND_REAL ? 2 * length : bins,
-               LOAD_LINE(first), axis_stride(load_side), count, PASS_HOLES);
+    local point_t *points = memory, *spare = memory + packed * length + LANES + 1;
+    load_block(points, spare, HALVED && load_KIND == KIND_REAL ? 2 * length : packed * bins,
+               lengthened(LOAD_LINE(first), packed), packed * axis_stride(load_side), count,
+               PASS_HOLES);
     if (FROM_HALF_SPECTRUM) untangle_points(points, length, half_roots, true);
-    if (!HALVED && load_sign < 0) conjugate_points(points, length);
+    if (!HALVED && load_sign < 0) conjugate_points(points, packed * length);
 #if TURNS
     index_t frequencies[LANES];
     NO_UNROLL for (uint lane = 0; lane < LANES; lane++) frequencies[lane] =
@@ -185,8 +182,9 @@ KERNEL fft_lanes(PASS_PARAMETERS, uint length, uint4 radices, HOLES) {
 #endif
 
     // Transform, and for a filter, transform back. The loop keeps the butterflies to one copy.
+    aim_ahead(&ahead, first + LANES * packed, first, PASS_AHEAD);
     NO_UNROLL for (uint way = 0; way <= FILTERS; way++) {
-      transform_points(&points, &spare, length, radices, twiddles);
+      transform_points(&points, &spare, packed, length, radices, twiddles, &ahead);
       if (way > 0) break;
       if (HALVED && load_KIND == KIND_REAL) untangle_points(points, length, half_roots, false);
 #if FILTERS
@@ -198,12 +196,12 @@ KERNEL fft_lanes(PASS_PARAMETERS, uint length, uint4 radices, HOLES) {
     }
 
     // Store.
-    line_t line = STORE_LINE(first);
+    line_t line = lengthened(STORE_LINE(first), packed);
 #if SUMS
     add_block(points, spare, totals, line, count, gain, PASS_HOLES);
 #else
-    store_block(points, spare, HALVED && store_KIND == KIND_REAL ? 2 * length : bins, line,
-                axis_stride(store_side), count, gain, PASS_HOLES);
+    store_block(points, spare, HALVED && store_KIND == KIND_REAL ? 2 * length : packed * bins, line,
+                packed * axis_stride(store_side), count, gain, PASS_HOLES);
 #endif
   }
 #if SUMS

@@ -7,15 +7,6 @@ typedef struct {
   uint pitch;
 } rows_t;
 
-#if CLANG_VECTORS
-typedef part_t __attribute__((aligned(sizeof(real_t)))) loose_t;
-INLINE part_t get_lanes(local const real_t *at) { return *(local const loose_t *)at; }
-INLINE void put_lanes(local real_t *at, part_t lanes) { *(local loose_t *)at = lanes; }
-#else
-INLINE part_t get_lanes(local const real_t *at) { return vload16(0, at); }
-INLINE void put_lanes(local real_t *at, part_t lanes) { vstore16(lanes, 0, at); }
-#endif
-
 // Rows with no gaps between them can go through a hole as one. But long rows whose starts are about
 // a multiple of 128 elements apart would share too few sets of the cache.
 INLINE rows_t rows_in(local point_t *memory, uint length, bool may_join) {
@@ -35,20 +26,11 @@ INLINE void put_points(rows_t rows, uint at, point_t points) {
   put_lanes(rows.parts + 2 * at + LANES, part_fn(zip_high)(points.re, points.im));
 }
 
-// Dealing the elements into evens and odds rotates their index by a bit. Four deals swap its
-// halves.
 OUT_OF_LINE void transpose(local const real_t *from, size_t from_pitch, local real_t *to,
                            size_t to_pitch) {
   part_t v[LANES];
   UNROLL for (int i = 0; i < LANES; i++) v[i] = get_lanes(from + i * from_pitch);
-  UNROLL for (int deal = 0; deal < 4; deal++) {
-    part_t dealt[LANES];
-    UNROLL for (int i = 0; i < LANES / 2; i++) {
-      dealt[i] = part_fn(evens)(v[2 * i], v[2 * i + 1]);
-      dealt[i + LANES / 2] = part_fn(odds)(v[2 * i], v[2 * i + 1]);
-    }
-    UNROLL for (int i = 0; i < LANES; i++) v[i] = dealt[i];
-  }
+  transpose_vectors(v);
   UNROLL for (int i = 0; i < LANES; i++) put_lanes(to + i * to_pitch, v[i]);
 }
 

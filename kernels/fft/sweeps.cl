@@ -1,17 +1,22 @@
 // The stages of Stockham's algorithm as sweeps over local memory. `span` is the product of the
 // radices before a stage, and `step` the number of its butterflies.
+#include "fft/ahead.cl"
+
+#define EACH_BUTTERFLY(radix)                                                                      \
+  NO_UNROLL for (uint row = 0; row < rows; row++, from += radix * step, to += radix * step)        \
+      NO_UNROLL for (size_t first = 0; first < step; first += span)                                \
+          NO_UNROLL for (size_t l = 0; l < span; l++)
 
 #define SWEEP(RADIX)                                                                               \
-  NO_UNROLL for (size_t first = 0; first < step; first += span) {                                  \
-    NO_UNROLL for (size_t l = 0; l < span; l++) {                                                  \
-      point_t v[RADIX];                                                                            \
-      UNROLL for (uint r = 0; r < RADIX; r++) v[r] = from[first + l + r * step];                   \
-      if (l > 0)                                                                                   \
-        UNROLL for (uint r = 1; r < RADIX; r++) v[r] =                                             \
-            times(v[r], spread(twiddles[(r - 1) * span + l]));                                     \
-      dft##RADIX(v);                                                                               \
-      UNROLL for (uint r = 0; r < RADIX; r++) to[first * RADIX + l + r * span] = v[r];             \
-    }                                                                                              \
+  EACH_BUTTERFLY(RADIX) {                                                                          \
+    ask_ahead(&ahead, RADIX);                                                                      \
+    point_t v[RADIX];                                                                              \
+    UNROLL for (uint r = 0; r < RADIX; r++) v[r] = from[first + l + r * step];                     \
+    if (l > 0)                                                                                     \
+      UNROLL for (uint r = 1; r < RADIX; r++) v[r] =                                               \
+          times(v[r], spread(twiddles[(r - 1) * span + l]));                                       \
+    dft##RADIX(v);                                                                                 \
+    UNROLL for (uint r = 0; r < RADIX; r++) to[first * RADIX + l + r * span] = v[r];               \
   }
 
 // PRIME_DFT as loops, for the rarer primes. Their roots follow the stage's twiddles.
@@ -38,31 +43,44 @@ INLINE void prime_butterfly(local point_t *from, local point_t *to, uint radix, 
   }
 }
 
-OUT_OF_LINE void sweep(local point_t *from, local point_t *to, uint radix, size_t step, size_t span,
-                       global const pair_t *twiddles) {
+OUT_OF_LINE void sweep(local point_t *from, local point_t *to, uint rows, uint radix, size_t step,
+                       size_t span, global const pair_t *twiddles, ahead_t *asked) {
+  ahead_t ahead = *asked;
   switch (radix) {
   case 2: SWEEP(2) break;
   case 3: SWEEP(3) break;
   case 4: SWEEP(4) break;
   case 5: SWEEP(5) break;
   case 8: SWEEP(8) break;
+#if ${rare_radices}
+  case 7: SWEEP(7) break;
+  case 11: SWEEP(11) break;
+  case 13: SWEEP(13) break;
+#endif
   default:
-    NO_UNROLL for (uint first = 0; first < step; first += span) {
-      NO_UNROLL for (uint l = 0; l < span; l++)
-          prime_butterfly(from + first + l, to + first * radix + l, radix, step, span, twiddles + l,
-                          twiddles + (radix - 1) * span);
+    EACH_BUTTERFLY(radix) {
+      ask_ahead(&ahead, radix);
+      prime_butterfly(from + first + l, to + first * radix + l, radix, step, span, twiddles + l,
+                      twiddles + (radix - 1) * span);
     }
   }
+  *asked = ahead;
 }
 
-// Each byte of `radices` is a stage. The two halves of memory trade names after each.
-INLINE void transform_points(local point_t **points, local point_t **spare, uint length,
-                             uint4 radices, global const pair_t *twiddles) {
+INLINE uint count_stages(uint4 radices) {
+  uint4 unused = clz(radices) / 8;
+  return 16 - (unused.x + unused.y + unused.z + unused.w);
+}
+
+// Each lane holds `rows` transforms, one after another. Each byte of `radices` is a stage. The two
+// halves of memory trade names after each.
+INLINE void transform_points(local point_t **points, local point_t **spare, uint rows, uint length,
+                             uint4 radices, global const pair_t *twiddles, ahead_t *ahead) {
   uchar stages[16];
   vstore16(as_uchar16(radices), 0, stages);
   NO_UNROLL for (uint stage = 0, span = 1; span < length; span *= stages[stage++]) {
     local point_t *from = *points;
-    sweep(from, *spare, stages[stage], length / stages[stage], span, twiddles);
+    sweep(from, *spare, rows, stages[stage], length / stages[stage], span, twiddles, ahead);
     twiddles += (stages[stage] - 1) * span + stages[stage];
     *points = *spare;
     *spare = from;

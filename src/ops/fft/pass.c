@@ -2,14 +2,19 @@
 
 #include "device/cache.h"
 #include "fuse/hole.h"
+#include "ops/fft/ahead.h"
+#include "ops/fft/fold_roots.h"
 #include "ops/fft/rader.h"
 #include "ops/fft/source.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   CPU_GROUPS_FOR_EACH_UNIT = 16,
   LEAST_CPU_POINTS = 8192,           // fewer are done before another core wakes
+  MOST_PACKED_ROWS = 8,              // this many points fill a tile
+  MOST_PACKED_POINTS = 120,          // more need gaps between the rows
   SUMMING_GROUPS_FOR_EACH_UNIT = 12, // whole waves, whether 2, 3, 4 or 6 fit at once
   LEAST_GPU_ADDITIONS = 4,           // fewer would store much of what they add up
   MOST_ADDITIONS = 256,              // in a row into one total, which bounds the rounding error
@@ -66,11 +71,34 @@ static void begin_launch(launch *launch, const ca_fft_pass *pass) {
   launch->sums = NULL;
 }
 
+// Short rows lie several to a lane, which fills the tiles that are transposed.
+static int rows_in_lane(const launch *launch) {
+  const ca_fft_pass *pass = launch->pass;
+  ca_fft_side whole = {1, pass->length, pass->length};
+  if (pass->length % MOST_PACKED_ROWS == 0 || pass->halved || pass->filter || launch->sums ||
+      memcmp(&pass->load, &whole, sizeof whole) != 0 ||
+      memcmp(&pass->store, &whole, sizeof whole) != 0)
+    return 1;
+  int64_t room = ca_min(MOST_PACKED_POINTS, ca_fft_capacity(&pass->chip, (ca_fft_use){0}));
+  int rows = MOST_PACKED_ROWS;
+  while (rows > 1 && rows * pass->length > room) rows /= 2;
+  return rows;
+}
+
+static int64_t lanes_of_rows(const launch *launch) {
+  return launch->schedule.folded ? 1 : CA_FFT_LANES;
+}
+
+// How many transforms a CPU does at once.
+static int64_t abreast(const launch *launch) {
+  return lanes_of_rows(launch) * rows_in_lane(launch);
+}
+
 static int64_t cpu_span(const launch *launch) {
   const ca_fft_pass *pass = launch->pass;
   int64_t groups = launch->device->profile.compute_units * CPU_GROUPS_FOR_EACH_UNIT;
   return ca_round_up(ca_max(ca_divide_up(pass->count, groups), LEAST_CPU_POINTS / pass->length),
-                     CA_FFT_LANES);
+                     abreast(launch));
 }
 
 // The elements that the loaded or the stored array would have along a transform.
@@ -93,10 +121,19 @@ static ca_dtype stored_dtype(const ca_fft_pass *pass) {
 
 static void begin_lanes(launch *launch) {
   const ca_fft_chip *chip = &launch->pass->chip;
-  ca_kernel_begin(&launch->kernel, launch->device, "fft/lanes.cl", 1);
-  ca_kernel_fill_number(&launch->kernel, "capacity", ca_fft_capacity(chip, (ca_fft_use){0}));
+  bool folded = launch->schedule.folded;
+  ca_kernel_begin(&launch->kernel, launch->device, folded ? "fft/folded.cl" : "fft/lanes.cl", 1);
+  ca_kernel_fill_number(&launch->kernel, "capacity",
+                        folded ? ca_fft_most_fold_height(chip)
+                               : ca_fft_capacity(chip, (ca_fft_use){0}));
   ca_kernel_fill_number(&launch->kernel, "most_prime", ca_fft_most_prime(chip));
-  launch->source = (ca_fft_source){.stages = {{3, 4, 5, 8}}};
+  // These butterflies are slow to build, so only lengths that use one have them.
+  int64_t length = launch->pass->length;
+  bool rare = length % 7 == 0 || length % 11 == 0 || length % 13 == 0;
+  ca_kernel_fill_number(&launch->kernel, "rare_radices", rare);
+  static const ca_fft_stages radices[] = {{{3, 5, 8, CA_FFT_LANES}},
+                                          {{3, 5, 7, 8, 11, 13, CA_FFT_LANES}}};
+  launch->source = (ca_fft_source){.stages = radices[rare]};
 }
 
 static void begin_teams(launch *launch) {
@@ -231,14 +268,20 @@ static ca_status finish_launch(launch *launch) {
   CA_TRY(add_table(launch, table, &twiddles));
   CA_TRY(add_table(launch, (ca_fft_table){ca_fft_make_half_roots, .length = real_length},
                    &half_roots));
-  CA_TRY(add_table(launch, (ca_fft_table){ca_fft_make_long_roots, .length = long_length},
-                   &long_roots));
+  ca_fft_table turns = {ca_fft_make_long_roots, .length = long_length};
+  if (launch->schedule.folded)
+    turns = (ca_fft_table){ca_fft_make_fold_roots, ca_dtype_part(launch->dtype),
+                           .length = pass->length};
+  CA_TRY(add_table(launch, turns, &long_roots));
   ca_kernel_uint(&launch->kernel, ca_fft_fine_bits(long_length));
   ca_kernel_axis(&launch->kernel, pass->inner, 0);
   ca_kernel_axis(&launch->kernel, pass->done, 0);
+  CA_SCOPED_ARRAY(source);
   if (cpu) {
+    ca_fft_add_rows_ahead(&launch->kernel, pass, abreast(launch), &source);
     ca_kernel_uint(&launch->kernel, pass->length);
     ca_kernel_bytes(&launch->kernel, stages, sizeof *stages);
+    if (!launch->schedule.folded) ca_kernel_uint(&launch->kernel, rows_in_lane(launch));
   }
   return pass->rader ? launch_rader(launch) : launch_with_holes(launch);
 }
@@ -256,7 +299,7 @@ ca_status ca_fft_run_pass(const ca_fft_pass *pass) {
 ca_status ca_fft_sum_pass(const ca_fft_pass *pass, int64_t run, ca_array *sums) {
   launch launch;
   begin_launch(&launch, pass);
-  int64_t step = pass->chip.cpu_shaped ? CA_FFT_LANES : launch.schedule.slots;
+  int64_t step = pass->chip.cpu_shaped ? lanes_of_rows(&launch) : launch.schedule.slots;
   int64_t groups = launch.device->profile.compute_units * SUMMING_GROUPS_FOR_EACH_UNIT;
   launch.run = run;
   int64_t additions = ca_divide_up(pass->count, groups * step);

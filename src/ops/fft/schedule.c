@@ -98,7 +98,19 @@ int64_t ca_fft_fast_length(int64_t least) {
   return best;
 }
 
+// The totals of a sum take a quarter as much as the two halves.
+int ca_fft_most_fold_height(const ca_fft_chip *chip) {
+  return ca_fft_capacity(chip, (ca_fft_use){0}) * 4 / 5;
+}
+
+bool ca_fft_folds_rows(const ca_fft_chip *chip, int64_t length, ca_fft_use use) {
+  return chip->cpu_shaped && !use.columns && length % CA_FFT_LANES == 0 &&
+         length / CA_FFT_LANES >= CA_FFT_LANES &&
+         length / CA_FFT_LANES <= ca_fft_most_fold_height(chip);
+}
+
 bool ca_fft_takes_one_pass(const ca_fft_chip *chip, int64_t length, int64_t count, ca_fft_use use) {
+  if (ca_fft_folds_rows(chip, length, use)) return true;
   bool idle_lanes = chip->cpu_shaped && count <= CA_FFT_LANES / 4;
   return length <= ca_fft_capacity(chip, use) && !(idle_lanes && length > LEAST_SPLIT_CPU_LENGTH);
 }
@@ -164,6 +176,8 @@ static ca_fft_stages cpu_stages(int length) {
 }
 
 ca_fft_schedule ca_fft_schedule_for(const ca_fft_chip *chip, int length, ca_fft_use use) {
+  if (ca_fft_folds_rows(chip, length, use))
+    return (ca_fft_schedule){.stages = cpu_stages(length / CA_FFT_LANES), .folded = true};
   if (chip->cpu_shaped) return (ca_fft_schedule){.stages = cpu_stages(length)};
   return ca_fft_team_schedule(chip, length, use);
 }

@@ -38,6 +38,10 @@ bool ca_fft_suits_rader(const ca_fft_chip *chip, int64_t length, bool columns);
 // A length from `least` up that transforms quickly.
 int64_t ca_fft_fast_length(int64_t least);
 
+// Whether a CPU folds each row into its lanes, rather than give each lane a row.
+bool ca_fft_folds_rows(const ca_fft_chip *chip, int64_t length, ca_fft_use use);
+// The most points in each lane of a folded row.
+int ca_fft_most_fold_height(const ca_fft_chip *chip);
 // Whether one pass is best for `count` transforms.
 bool ca_fft_takes_one_pass(const ca_fft_chip *chip, int64_t length, int64_t count, ca_fft_use use);
 // Cuts a length that has butterflies into at least two passes, and returns how many.
@@ -63,12 +67,13 @@ ca_fft_skew ca_fft_skew_for(const ca_fft_stages *stages, int stage, int banks);
 
 typedef struct ca_fft_schedule {
   ca_fft_stages stages;
-  // The rest is for GPUs.
+  // These are for GPUs.
   int team, slots;   // work-items for each transform, and transforms in a group
   int points, pitch; // in each work-item's registers, and in each team's local memory
   int banks;         // how many cells of local memory a team can reach at once, or 1 for no gaps
   bool by_parts;     // local memory holds the real parts, and then the imaginary ones
   bool staged;       // rows are loaded and stored by the whole group, through local memory
+  bool folded;       // for CPUs: the stages are those of one lane's share of a row
 } ca_fft_schedule;
 
 ca_fft_schedule ca_fft_schedule_for(const ca_fft_chip *chip, int length, ca_fft_use use);
