@@ -45,6 +45,12 @@ describe("under a race detector", function()
     end)
   end)
 
+  it("few distinct keys are counted when shaped for a CPU", function()
+    support.tuned({ cpu_shaped = true }, function()
+      check.sorts("int8", { (1 << 19) + 7 }, "few", false, { "sort" })
+    end)
+  end)
+
   it("ranks and leaders are found", function()
     under({ group = 32 }, function()
       local keys = check.keys("int16", { 33001 }, "random")

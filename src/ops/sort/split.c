@@ -1,5 +1,6 @@
 // Long rows on a CPU: all cores split a row into buckets of about one size, and then sort those.
 #include "ops/sort/bucket.h"
+#include "ops/sort/tally.h"
 
 enum {
   MOST_SPLIT_BINS = 1 << 16,
@@ -114,8 +115,11 @@ static ca_status finish_row(const split *split, int64_t row) {
 // Rows go last first, so that the start of the result can be the spare side for all of them.
 ca_status ca_split_sort(const ca_sort_job *job) {
   __attribute__((cleanup(release_split))) split split = plan_split(job);
-  CA_TRY(allocate_split(&split));
   for (int64_t row = job->rows - 1; row >= 0; row--) {
+    bool sorted;
+    CA_TRY(ca_try_tally_sort(job, row, &sorted));
+    if (sorted) continue;
+    if (!split.items) CA_TRY(allocate_split(&split));
     CA_TRY(split_row(&split, row));
     CA_TRY(finish_row(&split, row));
   }
