@@ -1,6 +1,7 @@
 #include "fuse/map.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   LEAST_CPU_SPAN = 16384,   // less is done before another core wakes
@@ -52,6 +53,15 @@ static bool is_narrow_arithmetic(const ca_array *array, int depth) {
   return true;
 }
 
+// Sixteen narrow lanes fill only a part of a register, so PoCL gets a loop of scalars to widen.
+// Intel's compiler would leave it as it is.
+static bool is_widened(const ca_array *from, const ca_array *to) {
+  const ca_device *device = ca_array_device(to);
+  return device->profile.cpu_shaped && is_plain(to) &&
+         is_narrow_arithmetic(from, MOST_NARROW_DEPTH) &&
+         strstr(device->platform_name, "Portable Computing");
+}
+
 // A costly leaf, such as a random draw, waits for no memory, and has set-up for a work-item to
 // spread.
 static int64_t map_span(const ca_profile *profile, const ca_array *from) {
@@ -91,11 +101,10 @@ ca_status ca_map(const ca_array *from, const ca_array *to, int64_t transposed_wi
     groups = ca_divide_up(size / width, TILE) * ca_divide_up(width, TILE);
   } else {
     int64_t span = map_span(&device->profile, from);
-    // Sixteen narrow lanes fill a part of a register, so the compiler gets scalars to widen.
-    bool widens =
-        device->profile.cpu_shaped && is_plain(to) && is_narrow_arithmetic(from, MOST_NARROW_DEPTH);
-    if (widens) lanes = 1;
-    ca_kernel_fill_number(&kernel, "widens", widens);
+    bool widened = is_widened(from, to);
+    if (widened) lanes = 1;
+    ca_kernel_fill_number(&kernel, "widened", widened);
+    ca_kernel_fill_number(&kernel, "unrolls", !widened && ca_stream_unrolls(from) && is_plain(to));
     ca_kernel_index(&kernel, size);
     ca_kernel_index(&kernel, span);
     groups = ca_divide_up(size, span);
