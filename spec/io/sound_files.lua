@@ -92,4 +92,15 @@ function files.silent_mp3()
   return string.pack("c384", "\xFF\xFB\x94\xC0")
 end
 
+-- The frame that an encoder puts first, which counts the others.
+function files.mp3_info(count)
+  return string.pack("c384", string.pack(">c21c4I4I4", "\xFF\xFB\x94\xC0", "Info", 1, count))
+end
+
+-- One frame of MPEG layer I, with 384 samples of 1/3, mono at 48000 Hz. Only the lowest band has
+-- bits: a scale of 1/2, and twelve codes for 2/3.
+function files.constant_mpeg()
+  return string.pack("c64", string.pack("c4c16c4", "\xFF\xFF\x24\xC0", "\x10", "\x1A\xAA\xAA\xA8"))
+end
+
 return files

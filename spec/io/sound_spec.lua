@@ -129,12 +129,33 @@ describe("load of sound", function()
     assert.same(ramp(9, 1 / 32768), assert(load(".flac", tag .. files.flac(ramp(9)))):totable())
   end)
 
-  it("refuses MP3 under any name, and other formats that would hide a cut", function()
-    local mp3, wav = files.silent_mp3():rep(50), files.wav(ramp(9))
-    refuses("%.mp3: unknown extension; .*%.flac", load(".mp3", mp3))
-    refuses("MP3 is not supported; sound loads from WAV", load(".wav", mp3))
-    refuses("MP3 is not supported", load(".wav", "ID3\3\0\0\0\0\0\1\0" .. mp3))
-    refuses("its samples are MP3", load(".wav", wav:sub(1, 20) .. "\x55" .. wav:sub(22)))
+  it("reads MPEG audio in each dtype, behind a tag and its padding", function()
+    local bytes = "ID3\3\0\0\0\0\0\1\0\0\0" .. files.constant_mpeg():rep(4)
+    for dtype, scale in pairs { float32 = 1, int16 = 2 ^ 15, int32 = 2 ^ 31, float64 = ca.device().fp64 and 1 or nil } do
+      local samples, rate = assert(load(".mp3", bytes, { dtype = dtype }))
+      assert.same({ dtype, { 4 * 384 }, 48000 }, { samples.dtype, samples.shape, rate })
+      assert.near(1 / 3, samples[1000] / scale, 1e-4) -- the filters take 512 samples to settle
+    end
+  end)
+
+  it("finds a cut or a gap in MP3, and prints nothing", function()
+    local frame = files.silent_mp3()
+    local whole = files.mp3_info(20) .. frame:rep(20)
+    assert.equal(#load(".mp3", whole), #load(".mp3", whole .. ("some tag"):rep(99)))
+    refuses("truncated or damaged after", load(".mp3", whole:sub(1, -1 - #frame)))
+    refuses("after 2304 frames", load(".mp3", frame:rep(3):sub(1, -2)))
+    refuses("no frame can be read", load(".mp3", frame:sub(1, 3)))
+    refuses("its rate or its channels change", load(".mp3", frame:rep(3) .. string.pack("c384", "\xFF\xFB\x94"):rep(3)))
+    local folder <close> = scratch.folder()
+    local path = folder.path .. "/gap.mp3"
+    assert(io.open(path, "wb")):write(frame:rep(2), "noise", frame:rep(2)):close()
+    refuses("after 2304 frames", ca.load(path))
+    assert.equal("2304\n", (support.run_script(("print(#ca.load(%q, { partial = true }))"):format(path))))
+  end)
+
+  it("refuses formats that would hide a cut", function()
+    local wav = files.wav(ramp(9))
+    refuses("MP3 inside another format", load(".wav", wav:sub(1, 20) .. "\x55" .. wav:sub(22)))
     refuses("sound loads from WAV", load(".wav", "NIST_1A\n   1024\n" .. (" "):rep(2000)))
   end)
 

@@ -1,4 +1,4 @@
-// Reads and writes sound files with libsndfile.
+// Reads and writes sound files.
 #ifndef CA_IO_SOUND_H
 #define CA_IO_SOUND_H
 
@@ -18,6 +18,15 @@ bool ca_sound_has_dtype(ca_dtype dtype);
 // CA_BAD_INPUT.
 ca_status ca_sound_load(ca_device *device, const char *path, ca_sound_options options,
                         ca_array *samples, int *rate);
+
+// What a decoder gives. It starts as {0} but for the dtype that is wanted.
+typedef struct ca_decoded_sound {
+  ca_dtype dtype;
+  char *samples;
+  int64_t frames;
+  int channels, rate;
+  bool is_cut;
+} ca_decoded_sound;
 
 typedef struct ca_sound_encoding {
   const char *extension;

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { ID3_HEADER_BYTES = 10, RF64_LENGTH_AT = 28, WAVE_MP3_TAG = 0x55 };
+enum { ID3_HEADER_BYTES = 10, RF64_LENGTH_AT = 28, WAVE_MP3_TAG = 0x55, MP3_SYNC_BITS = 0xFFE0 };
 enum { OGG_HEADER_BYTES = 27, OGG_FLAGS_AT = 5, OGG_FIRST_PAGE = 2, OGG_LAST_PAGE = 4 };
 enum { MOST_CHUNKS = 1024 }; // before the samples
 
@@ -63,7 +63,7 @@ static bool overruns(const source *self, int64_t at, uint64_t length, int bytes)
 
 static ca_status refuse_format(ca_runtime *runtime, const char *found) {
   return CA_FAIL(runtime, CA_BAD_INPUT,
-                 "%s; sound loads from WAV, W64, RF64, AIFF, AU, CAF, FLAC or Ogg", found);
+                 "%s; sound loads from WAV, W64, RF64, AIFF, AU, CAF, FLAC, Ogg or MP3", found);
 }
 
 static ca_status inspect_chunks(ca_runtime *runtime, source *self, const chunked *format,
@@ -78,7 +78,7 @@ static ca_status inspect_chunks(ca_runtime *runtime, source *self, const chunked
     uint64_t length = number_at(self, at + format->name_bytes, format->length_bytes);
     int64_t contents = format->length_counts_head ? at : at + head;
     if (has_text(self, at, "fmt ") && number_at(self, at + head, 2) == WAVE_MP3_TAG)
-      return refuse_format(runtime, "its samples are MP3, which is not supported");
+      return refuse_format(runtime, "MP3 inside another format is not supported");
     if (has_text(self, at, format->samples)) {
       *is_cut = has_text(self, 0, "RF64")
                     ? overruns(self, contents, number_at(self, RF64_LENGTH_AT, 8), 8)
@@ -108,10 +108,12 @@ static ca_status inspect_pages(ca_runtime *runtime, const source *self, bool *is
   return CA_OK;
 }
 
-ca_status ca_sound_inspect(ca_runtime *runtime, FILE *file, int64_t size, bool *is_cut) {
+ca_status ca_sound_inspect(ca_runtime *runtime, FILE *file, int64_t size,
+                           ca_sound_framing *framing) {
   source self = {.descriptor = fileno(file), .size = size, .is_big_endian = true};
   skip_id3_tag(&self);
-  *is_cut = false;
+  *framing = (ca_sound_framing){0};
+  bool *is_cut = &framing->is_cut;
   if (has_text(&self, 0, "fLaC")) return CA_OK;
   if (has_text(&self, 0, "OggS")) return inspect_pages(runtime, &self, is_cut);
   if (has_text(&self, 0, ".snd") || has_text(&self, 0, "dns.")) {
@@ -122,6 +124,7 @@ ca_status ca_sound_inspect(ca_runtime *runtime, FILE *file, int64_t size, bool *
   for (int f = 0; f < CA_COUNT(chunked_formats); f++)
     if (has_text(&self, 0, chunked_formats[f].magic))
       return inspect_chunks(runtime, &self, &chunked_formats[f], is_cut);
-  bool is_mp3 = number_at(&self, 0, 2) >= 0xFFE0;
-  return refuse_format(runtime, is_mp3 ? "MP3 is not supported" : "not a sound file");
+  // Padding may lie between an ID3 tag and the first frame.
+  framing->is_mp3 = self.start > 0 || number_at(&self, 0, 2) >= MP3_SYNC_BITS;
+  return framing->is_mp3 ? CA_OK : refuse_format(runtime, "not a sound file");
 }
