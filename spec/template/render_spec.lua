@@ -29,6 +29,7 @@ describe("template.render", function()
 
   it("does not join a negative number to a minus sign", function()
     assert.equal("x- -1 x- -0x1p-1f i--", render("x-${a} x-${b}f i-${c}", { a = -1, b = -0.5, c = "-" }))
+    assert.equal("x- -(1.0f / 0)", render("x-${a}", { a = -math.huge }))
   end)
 
   it("writes a list as elements, and a list of lists as rows", function()

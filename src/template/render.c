@@ -48,9 +48,9 @@ static size_t hole_length(const char *at, size_t limit) {
   return length && at[2 + length] == '}' ? length + 3 : 0;
 }
 
-// `x-${n}` must not become `x--1`.
+// `x-${n}` must not become `x--1`. Infinity is a quotient in brackets.
 static void separate_signs(ca_text *text, const char *value) {
-  bool is_negative = value[0] == '-' && value[1] && strchr("0123456789.I", value[1]);
+  bool is_negative = value[0] == '-' && value[1] && strchr("0123456789.(", value[1]);
   if (is_negative && text->length && text->bytes[text->length - 1] == '-') ca_text_add(text, " ");
 }
 
