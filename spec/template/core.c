@@ -82,7 +82,7 @@ static int format_float(lua_State *L) {
 
 // table(name, type, width, count, packed numbers)
 static int format_table(lua_State *L) {
-  static const char *const types[] = {"float", "double", "int", "uint", "long", "ulong", NULL};
+  static const char *const types[] = {"float", "double", NULL};
   ca_table table = {luaL_checkstring(L, 1), luaL_checkoption(L, 2, NULL, types),
                     luaL_checkinteger(L, 3), luaL_checkinteger(L, 4), luaL_checkstring(L, 5)};
   ca_text text = {0}, error = {0};

@@ -24,7 +24,7 @@ describe("numbers in source", function()
     assert.equal("0x1p-149f", core.float(1.4e-45))
   end)
 
-  it("have names when they are not finite", function()
+  it("are quotients when they are not finite", function()
     assert.equal("(1.0f / 0)", core.float(math.huge))
     assert.equal("-(1.0f / 0)", double(-math.huge))
     assert.equal("(0.0f / 0)", double(0 / 0))
@@ -53,13 +53,6 @@ describe("a generated table", function()
       { "double", 1, 2, string.pack("dd", 0.25, -math.huge) },
       "double t[2] = { 0x1p-2, (double)-(1.0f / 0), };",
     },
-    { { "int", 3, 1, string.pack("i4i4i4", -1, 0, 7) }, "int3 t[1] = { (int3)(-1, 0, 7), };" },
-    { { "uint", 1, 1, string.pack("i4", -1) }, "uint t[1] = { 4294967295u, };" },
-    {
-      { "long", 1, 1, string.pack("i8", math.mininteger) },
-      "long t[1] = { (-9223372036854775807 - 1), };",
-    },
-    { { "ulong", 1, 1, string.pack("i8", -1) }, "ulong t[1] = { 18446744073709551615ul, };" },
   }
   for _, case in ipairs(tables) do
     it("of " .. case[1][1] .. " is written exactly, and builds", function()

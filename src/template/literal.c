@@ -7,8 +7,6 @@
 
 enum { FRACTION_DIGITS = 13, NUMBERS_A_LINE = 4 };
 
-static const char *const type_names[] = {"float", "double", "int", "uint", "long", "ulong"};
-
 // printf's %a would take its decimal point from the locale.
 static void add_hexadecimal(ca_text *text, double magnitude) {
   int exponent;
@@ -40,21 +38,14 @@ void ca_text_integer(ca_text *text, int64_t value) {
 }
 
 static void add_number(ca_text *text, const ca_table *table, size_t index) {
-  const void *values = table->values;
-  switch (table->type) {
-  case CA_TABLE_FLOAT: ca_text_float(text, ((const float *)values)[index]); break;
-  case CA_TABLE_DOUBLE: ca_text_double(text, ((const double *)values)[index]); break;
-  case CA_TABLE_INT: ca_text_integer(text, ((const int32_t *)values)[index]); break;
-  case CA_TABLE_LONG: ca_text_integer(text, ((const int64_t *)values)[index]); break;
-  case CA_TABLE_UINT:
-    ca_text_printf(text, "%" PRIu32 "u", ((const uint32_t *)values)[index]);
-    break;
-  case CA_TABLE_ULONG: ca_text_printf(text, "%" PRIu64 "ul", ((const uint64_t *)values)[index]);
-  }
+  if (table->type == CA_TABLE_FLOAT)
+    ca_text_float(text, ((const float *)table->values)[index]);
+  else
+    ca_text_double(text, ((const double *)table->values)[index]);
 }
 
 static void add_type(ca_text *text, const ca_table *table) {
-  ca_text_add(text, type_names[table->type]);
+  ca_text_add(text, table->type == CA_TABLE_FLOAT ? "float" : "double");
   if (table->width > 1) ca_text_printf(text, "%zu", table->width);
 }
 

@@ -13,14 +13,7 @@ void ca_text_double(ca_text *text, double value);
 // Decimal and without a suffix, so that it also serves in `#if`, `#pragma` and names.
 void ca_text_integer(ca_text *text, int64_t value);
 
-typedef enum ca_table_type {
-  CA_TABLE_FLOAT,
-  CA_TABLE_DOUBLE,
-  CA_TABLE_INT,
-  CA_TABLE_UINT,
-  CA_TABLE_LONG,
-  CA_TABLE_ULONG,
-} ca_table_type;
+typedef enum ca_table_type { CA_TABLE_FLOAT, CA_TABLE_DOUBLE } ca_table_type;
 
 typedef struct ca_table {
   const char *name;
