@@ -1,13 +1,7 @@
 -- Writes sound files from their formats' definitions, with no help from libsndfile.
-local files = {}
+local pack_all = require("spec.io.containers").pack
 
-local function pack_all(format, values)
-  local parts = {}
-  for i, value in ipairs(values) do
-    parts[i] = string.pack(format, value)
-  end
-  return table.concat(parts)
-end
+local files = {}
 
 -- `sample` is a format of string.pack. `claimed` replaces the true length of the data.
 function files.wav(values, options)

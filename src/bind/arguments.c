@@ -207,3 +207,10 @@ int ca_option_choice(lua_State *L, int options, const char *name, const char *ch
   lua_pop(L, 1);
   return position;
 }
+
+ca_dtype ca_option_precision(lua_State *L, int options, ca_dtype fallback) {
+  if (!ca_push_option(L, options, "precision")) return fallback;
+  bool is_double = check_choice(L, -1, "precision", "float32, float64") == 1;
+  lua_pop(L, 1);
+  return is_double ? CA_FLOAT64 : CA_FLOAT32;
+}

@@ -35,6 +35,8 @@ bool ca_option_boolean(lua_State *L, int options, const char *name, bool fallbac
 int64_t ca_option_integer(lua_State *L, int options, const char *name, int64_t fallback);
 double ca_option_number(lua_State *L, int options, const char *name, double fallback);
 ca_dtype ca_option_dtype(lua_State *L, int options, ca_dtype fallback);
+// float32 or float64.
+ca_dtype ca_option_precision(lua_State *L, int options, ca_dtype fallback);
 // `fallback` is in Lua's numbering, and the result in C's.
 int ca_option_axis(lua_State *L, int options, const ca_shape *shape, int fallback);
 // The position of the option's value in `choices` ("full, same, valid"). The default is the first.
@@ -43,6 +45,6 @@ int ca_option_choice(lua_State *L, int options, const char *name, const char *ch
 // Pushes the table that offers these checks to lua/clarray/; lua/types/support.lua describes it.
 void ca_push_lua_support(lua_State *L);
 // Adds to that table, which is on top of the stack.
-void ca_support_binning(lua_State *L);
+void ca_add_binning_support(lua_State *L);
 
 #endif

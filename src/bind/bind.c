@@ -4,7 +4,7 @@
 #include "device/cache.h"
 #include "fuse/evaluate.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 // Shares of the device's memory: how much garbage may pile up, and when lazy arrays must give way.
 enum { GARBAGE_SHARE = 64, SETTLE_SHARE = 8 };
@@ -18,6 +18,28 @@ void ca_register(lua_State *L, const ca_lua_function *functions) {
     lua_pushcclosure(L, function->call, 2);
     lua_setfield(L, -2, function->name);
   }
+}
+
+void *ca_push_closable(lua_State *L, size_t size, lua_CFunction close) {
+  void *bytes = memset(lua_newuserdatauv(L, size, 0), 0, size);
+  lua_createtable(L, 0, 2);
+  lua_pushcfunction(L, close);
+  lua_setfield(L, -2, "__close");
+  lua_pushcfunction(L, close); // for a coroutine that dies and is never closed
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+  lua_toclose(L, -1);
+  return bytes;
+}
+
+void ca_set_integer(lua_State *L, const char *name, int64_t value) {
+  lua_pushinteger(L, value);
+  lua_setfield(L, -2, name);
+}
+
+void ca_set_string(lua_State *L, const char *name, const char *value) {
+  lua_pushstring(L, value);
+  lua_setfield(L, -2, name);
 }
 
 ca_runtime *ca_runtime_of(lua_State *L) {

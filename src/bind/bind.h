@@ -33,6 +33,14 @@ typedef struct ca_lua_function {
 // Puts the functions, which must be static, into the table on top of the stack.
 void ca_register(lua_State *L, const ca_lua_function *functions);
 
+// Pushes zeroed memory, which `close` is given when the function ends, and again when it is
+// collected.
+void *ca_push_closable(lua_State *L, size_t size, lua_CFunction close);
+
+// These set a field of the table on top of the stack.
+void ca_set_integer(lua_State *L, const char *name, int64_t value);
+void ca_set_string(lua_State *L, const char *name, const char *value);
+
 // These work only inside a registered function.
 static inline ca_binding *ca_binding_of(lua_State *L) {
   return lua_touserdata(L, lua_upvalueindex(1));

@@ -43,7 +43,7 @@ void ca_open_searching(lua_State *L) {
   ca_register(L, functions);
 }
 
-void ca_support_binning(lua_State *L) {
+void ca_add_binning_support(lua_State *L) {
   static const ca_lua_function functions[] = {
       {"find_bins", find_bins, 0}, {"tally", tally, 0}, {"fold_runs", fold_runs, 0}, {0}};
   ca_register(L, functions);

@@ -13,7 +13,8 @@ enum { SLOTS = 64, WAYS = 4 };
 
 // Replaces a vectorized function with the one that it was made from.
 static void unwrap(lua_State *L) {
-  if (lua_tocfunction(L, -1) == ca_call_vectorized && lua_getupvalue(L, -1, 3)) lua_replace(L, -2);
+  if (lua_tocfunction(L, -1) == ca_call_vectorized && lua_getupvalue(L, -1, CA_VECTORIZED_FUNCTION))
+    lua_replace(L, -2);
 }
 
 void ca_check_compilable(lua_State *L, int index, const char *what) {
@@ -31,9 +32,12 @@ static void push_math_positions(lua_State *L) {
   lua_pushcfunction(L, luaopen_math);
   lua_call(L, 0, 1);
   for (int position = 0; ca_math_name(position); position++) {
-    bool exists = lua_getfield(L, -1, ca_math_name(position)) != LUA_TNIL;
+    if (lua_getfield(L, -1, ca_math_name(position)) == LUA_TNIL) {
+      lua_pop(L, 1);
+      continue;
+    }
     lua_pushinteger(L, position);
-    exists ? lua_rawset(L, -4) : lua_pop(L, 2);
+    lua_rawset(L, -4);
   }
   lua_pop(L, 1);
   lua_pushvalue(L, -1);
@@ -162,10 +166,12 @@ static ca_translation *push_translation(lua_State *L, const ca_request *request,
       return known->translation;
   }
   ca_translation *translation = push_new(L, request, key, host);
-  for (int way = WAYS - 1; way >= 0; way--) {
-    way ? (void)lua_rawgeti(L, -2, first + way - 1) : lua_pushvalue(L, -1);
+  for (int way = WAYS - 1; way > 0; way--) { // the oldest drops out
+    lua_rawgeti(L, -2, first + way - 1);
     lua_rawseti(L, -3, first + way);
   }
+  lua_pushvalue(L, -1);
+  lua_rawseti(L, -3, first);
   return translation;
 }
 

@@ -5,15 +5,6 @@
 #include "ops/gather.h"
 #include "ops/sort/sort.h"
 
-// Upvalues of a vectorized function, after those of every binding.
-enum { FUNCTION = 3, PRECISION };
-
-static ca_dtype option_precision(lua_State *L, int options) {
-  if (!ca_push_option(L, options, "precision")) return CA_DTYPE_COUNT;
-  lua_pop(L, 1);
-  return CA_FLOAT32 + ca_option_choice(L, options, "precision", "float32, float64");
-}
-
 static const ca_array *first_array(lua_State *L, int count) {
   for (int index = 1; index <= count; index++)
     if (ca_is_array(L, index)) return ca_test_array(L, index);
@@ -26,7 +17,7 @@ int ca_call_vectorized(lua_State *L) {
   if (count > CA_MOST_LUA_ARGUMENTS)
     ca_raise(L, "the function can take at most %d arguments", CA_MOST_LUA_ARGUMENTS);
   ca_request request = {CA_FOR_ELEMENTS, count,
-                        .real = lua_tointeger(L, lua_upvalueindex(PRECISION))};
+                        .real = lua_tointeger(L, lua_upvalueindex(CA_VECTORIZED_PRECISION))};
   const ca_array *beside = first_array(L, count);
   ca_value arguments[CA_MOST_LUA_ARGUMENTS];
   for (int a = 0; a < count; a++) {
@@ -37,7 +28,7 @@ int ca_call_vectorized(lua_State *L) {
     if (!beside) beside = value->array;
   }
   ca_lua_host host;
-  ca_closure closure = ca_push_closure(L, lua_upvalueindex(FUNCTION), request,
+  ca_closure closure = ca_push_closure(L, lua_upvalueindex(CA_VECTORIZED_FUNCTION), request,
                                        beside ? ca_array_device(beside) : NULL, &host);
   for (int a = 0; a < count; a++) ca_test_array(L, a + 1); // a metamethod may have freed it
   ca_array *results[CA_MOST_LUA_RESULTS];
@@ -49,12 +40,12 @@ int ca_call_vectorized(lua_State *L) {
 static int vectorize(lua_State *L) {
   ca_check_options(L, 2, "precision");
   ca_check_compilable(L, 1, "the argument");
-  ca_dtype precision = option_precision(L, 2);
+  ca_dtype precision = ca_option_precision(L, 2, CA_DTYPE_COUNT);
   lua_pushvalue(L, lua_upvalueindex(1));
   lua_pushvalue(L, lua_upvalueindex(2));
-  if (!lua_iscfunction(L, 1) || !lua_getupvalue(L, 1, FUNCTION)) lua_pushvalue(L, 1);
+  if (!lua_iscfunction(L, 1) || !lua_getupvalue(L, 1, CA_VECTORIZED_FUNCTION)) lua_pushvalue(L, 1);
   lua_pushinteger(L, precision);
-  lua_pushcclosure(L, ca_call_vectorized, PRECISION);
+  lua_pushcclosure(L, ca_call_vectorized, CA_VECTORIZED_PRECISION);
   return 1;
 }
 
@@ -65,7 +56,8 @@ static int parallel(lua_State *L) {
   if (shape.ndim < 1 || shape.ndim > CA_MOST_PARALLEL_AXES)
     ca_raise(L, "the loop must have one to three axes, not %d", shape.ndim);
   ca_check_compilable(L, 2, "the body");
-  ca_request request = {CA_FOR_INDICES, shape.ndim, .real = option_precision(L, 3)};
+  ca_request request = {CA_FOR_INDICES, shape.ndim,
+                        .real = ca_option_precision(L, 3, CA_DTYPE_COUNT)};
   for (int axis = 0; axis < shape.ndim; axis++)
     request.dtypes[axis] = ca_is_small(shape.dims[axis]) ? CA_INT32 : CA_INT64;
   ca_lua_host host;

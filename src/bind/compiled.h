@@ -9,7 +9,7 @@
 typedef struct ca_lua_host {
   ca_host host;
   lua_State *L;
-  int values; // the stack index of a table of the captured values
+  int values; // the stack index of a table: capture c at c + 1, and its bytecode at -1 - c
 } ca_lua_host;
 
 // Pushes and returns the binary chunk of the Lua function on top of the stack.
@@ -21,7 +21,8 @@ void ca_check_compilable(lua_State *L, int index, const char *what);
 ca_closure ca_push_closure(lua_State *L, int index, ca_request request, ca_device *device,
                            ca_lua_host *host);
 
-// What ca.vectorize returns. Its third upvalue is the Lua function.
+// What ca.vectorize returns, and its upvalues after those of every binding.
+enum { CA_VECTORIZED_FUNCTION = 3, CA_VECTORIZED_PRECISION };
 int ca_call_vectorized(lua_State *L);
 
 // Pushes `array` sorted by the comparator on top of the stack, or its places.

@@ -6,16 +6,6 @@
 
 #define DEVICES_KEY "clarray.devices"
 
-static void set_integer(lua_State *L, const char *name, int64_t value) {
-  lua_pushinteger(L, value);
-  lua_setfield(L, -2, name);
-}
-
-static void set_string(lua_State *L, const char *name, const char *value) {
-  lua_pushstring(L, value);
-  lua_setfield(L, -2, name);
-}
-
 static int device_name(lua_State *L) {
   lua_getfield(L, 1, "name");
   return 1;
@@ -37,12 +27,15 @@ void ca_push_device(lua_State *L, const ca_device *device) {
     lua_rawseti(L, -3, index);
   }
   lua_remove(L, -2);
-  set_integer(L, "index", index);
-  set_string(L, "name", device->name);
-  set_string(L, "platform", device->platform_name);
-  set_string(L, "driver", device->driver);
-  set_string(L, "type", device->class < CA_CPU ? "gpu" : device->class == CA_CPU ? "cpu" : "other");
-  set_integer(L, "memory", device->profile.memory);
+  ca_set_integer(L, "index", index);
+  ca_set_string(L, "name", device->name);
+  ca_set_string(L, "platform", device->platform_name);
+  ca_set_string(L, "driver", device->driver);
+  ca_set_string(L, "type",
+                device->class < CA_CPU    ? "gpu"
+                : device->class == CA_CPU ? "cpu"
+                                          : "other");
+  ca_set_integer(L, "memory", device->profile.memory);
   lua_pushboolean(L, device->profile.fp64 != 0);
   lua_setfield(L, -2, "fp64");
 }
@@ -109,13 +102,13 @@ static int stats(lua_State *L) {
   if (ca_option_boolean(L, 1, "reset_peak", false)) live->bytes_peak = live->bytes_in_use;
   ca_stats counters = *live;
   lua_createtable(L, 0, 7);
-  set_integer(L, "launches", counters.launches);
-  set_integer(L, "builds", counters.builds);
-  set_integer(L, "programs", counters.programs);
-  set_integer(L, "buffers_in_use", counters.buffers_in_use);
-  set_integer(L, "bytes_in_use", counters.bytes_in_use);
-  set_integer(L, "bytes_peak", counters.bytes_peak);
-  set_integer(L, "bytes_read", counters.bytes_read);
+  ca_set_integer(L, "launches", counters.launches);
+  ca_set_integer(L, "builds", counters.builds);
+  ca_set_integer(L, "programs", counters.programs);
+  ca_set_integer(L, "buffers_in_use", counters.buffers_in_use);
+  ca_set_integer(L, "bytes_in_use", counters.bytes_in_use);
+  ca_set_integer(L, "bytes_peak", counters.bytes_peak);
+  ca_set_integer(L, "bytes_read", counters.bytes_read);
   ca_make_printable(L);
   return 1;
 }

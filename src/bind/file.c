@@ -30,16 +30,10 @@ int ca_return_loaded(lua_State *L, const char *path, ca_loader *load) {
   return 1;
 }
 
-void *ca_push_closable(lua_State *L, size_t size, lua_CFunction close) {
-  void *bytes = memset(lua_newuserdatauv(L, size, 0), 0, size);
-  lua_createtable(L, 0, 2);
-  lua_pushcfunction(L, close);
-  lua_setfield(L, -2, "__close");
-  lua_pushcfunction(L, close); // for a coroutine that dies and is never closed
-  lua_setfield(L, -2, "__gc");
-  lua_setmetatable(L, -2);
-  lua_toclose(L, -1);
-  return bytes;
+const char *ca_check_path(lua_State *L) {
+  const char *path = ca_check_string(L, CA_PATH, "the path");
+  if (strlen(path) != lua_rawlen(L, CA_PATH)) ca_raise(L, "the path holds a zero byte");
+  return path;
 }
 
 void ca_check_no_save_options(lua_State *L, const char *extension) {
@@ -83,8 +77,7 @@ enum { LOAD, SAVE };
 
 static int load_or_save(lua_State *L) {
   ca_check_trusted(L, ca_variant(L) == LOAD ? "reading a file" : "writing a file");
-  const char *path = ca_check_string(L, CA_PATH, "the path");
-  if (strlen(path) != lua_rawlen(L, CA_PATH)) ca_raise(L, "the path holds a zero byte");
+  const char *path = ca_check_path(L);
   if (ca_variant(L) == SAVE && luaL_getmetafield(L, CA_SAVED, "save") != LUA_TNIL)
     return save_itself(L);
   for (int f = 0; f < CA_COUNT(formats); f++)

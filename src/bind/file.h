@@ -21,10 +21,7 @@ extern const ca_file_format ca_npy_format, ca_npz_format, ca_table_format, ca_pi
 typedef ca_status ca_loader(ca_device *device, const char *path, ca_array *result);
 int ca_return_loaded(lua_State *L, const char *path, ca_loader *load);
 
-// Pushes zeroed memory, which `close` is given when the function ends, and again when it is
-// collected.
-void *ca_push_closable(lua_State *L, size_t size, lua_CFunction close);
-
+const char *ca_check_path(lua_State *L);
 // Like ca_check_options, for a format that has none.
 void ca_check_no_save_options(lua_State *L, const char *extension);
 

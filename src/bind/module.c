@@ -78,12 +78,24 @@ static void run_lua_files(lua_State *L) {
   lua_pop(L, 1);
 }
 
-// Maps each function of a table to its name, for error messages.
 static void add_names(lua_State *L, int table, int names) {
   for (lua_pushnil(L); lua_next(L, table);) {
     lua_pushstring(L, ca_operator_symbol(lua_tostring(L, -2)));
     lua_rawset(L, names);
   }
+}
+
+// Pushes a table from each public function to its name, for error messages.
+static void push_names(lua_State *L, int module) {
+  lua_newtable(L);
+  int names = lua_gettop(L);
+  luaL_getmetatable(L, CA_ARRAY_KEY);
+  add_names(L, lua_gettop(L), names);
+  luaL_getmetatable(L, CA_GENERATOR_KEY);
+  lua_getfield(L, -1, "__index");
+  add_names(L, lua_gettop(L), names);
+  add_names(L, module, names);
+  lua_settop(L, names);
 }
 
 int luaopen_clarray(lua_State *L) {
@@ -105,14 +117,7 @@ int luaopen_clarray(lua_State *L) {
   binding->module_ref = luaL_ref(L, LUA_REGISTRYINDEX);
   for (int p = 0; p < CA_COUNT(parts); p++) parts[p](L);
   run_lua_files(L);
-  lua_newtable(L);
-  luaL_getmetatable(L, CA_ARRAY_KEY);
-  add_names(L, module + 2, module + 1);
-  luaL_getmetatable(L, CA_GENERATOR_KEY);
-  lua_getfield(L, -1, "__index");
-  add_names(L, lua_gettop(L), module + 1);
-  add_names(L, module, module + 1);
-  lua_settop(L, module + 1);
+  push_names(L, module);
   lua_getfield(L, LUA_REGISTRYINDEX, CA_BINDING_KEY);
   lua_rawsetp(L, LUA_REGISTRYINDEX, &ca_opened_key);
   binding->names_ref = luaL_ref(L, LUA_REGISTRYINDEX);

@@ -62,8 +62,7 @@ static ca_status replace_file(ca_runtime *runtime, const char *path, const char 
 // Takes a function that makes the contents, so that a refusal comes before the work.
 static int write_file(lua_State *L) {
   ca_check_trusted(L, "writing a file");
-  const char *path = ca_check_string(L, CA_PATH, "the path");
-  if (strlen(path) != lua_rawlen(L, CA_PATH)) ca_raise(L, "the path holds a zero byte");
+  const char *path = ca_check_path(L);
   lua_settop(L, 2);
   lua_call(L, 0, 1);
   size_t size;

@@ -64,10 +64,11 @@ static int show(lua_State *L) {
 }
 
 void ca_make_printable(lua_State *L) {
+  static const ca_lua_function metamethods[] = {{"__tostring", show, 0}, {0}};
   if (luaL_getmetatable(L, PRINTABLE_KEY) == LUA_TNIL) {
     lua_pop(L, 1);
     lua_newtable(L);
-    ca_register(L, (const ca_lua_function[]){{"__tostring", show, 0}, {0}});
+    ca_register(L, metamethods);
     lua_pushvalue(L, -1);
     lua_setfield(L, LUA_REGISTRYINDEX, PRINTABLE_KEY);
   }

@@ -66,12 +66,9 @@ static int seed(lua_State *L) {
 static int state(lua_State *L) {
   const ca_generator *generator = check_generator(L);
   lua_createtable(L, 0, 3);
-  lua_pushinteger(L, (lua_Integer)generator->seed);
-  lua_setfield(L, -2, "seed");
-  lua_pushinteger(L, (lua_Integer)generator->stream);
-  lua_setfield(L, -2, "stream");
-  lua_pushinteger(L, (lua_Integer)generator->block);
-  lua_setfield(L, -2, "block");
+  ca_set_integer(L, "seed", (int64_t)generator->seed);
+  ca_set_integer(L, "stream", (int64_t)generator->stream);
+  ca_set_integer(L, "block", (int64_t)generator->block);
   return 1;
 }
 
@@ -108,8 +105,7 @@ static ca_dtype default_dtype(const ca_device *device, ca_distribution distribut
 
 static ca_dtype check_precision(lua_State *L, const ca_device *device, ca_dtype dtype) {
   if (ca_dtype_kind(dtype) == CA_REAL) return dtype;
-  if (!ca_push_option(L, OPTIONS, "precision")) return ca_dtype_default(device, CA_REAL);
-  return ca_option_choice(L, OPTIONS, "precision", "float32, float64") ? CA_FLOAT64 : CA_FLOAT32;
+  return ca_option_precision(L, OPTIONS, ca_dtype_default(device, CA_REAL));
 }
 
 // As in math.random, `high` alone counts from 1. Otherwise a missing bound is the dtype's.

@@ -93,7 +93,7 @@ void ca_push_lua_support(lua_State *L) {
                                               {"extend", extend, 0},     {0}};
   lua_newtable(L);
   ca_register(L, functions);
-  ca_support_binning(L);
+  ca_add_binning_support(L);
   ca_add_prompt_support(L);
   ca_add_picture_support(L);
   luaL_getmetatable(L, CA_ARRAY_KEY);

@@ -24,14 +24,7 @@ static int close_workspace(lua_State *L) {
 }
 
 static workspace *push_workspace(lua_State *L) {
-  static const luaL_Reg methods[] = {{"__gc", close_workspace}, {"__close", close_workspace}, {0}};
-  workspace *space = lua_newuserdatauv(L, sizeof *space, 0);
-  *space = (workspace){0};
-  lua_createtable(L, 0, 2);
-  luaL_setfuncs(L, methods, 0);
-  lua_setmetatable(L, -2);
-  lua_toclose(L, -1);
-  return space;
+  return ca_push_closable(L, sizeof(workspace), close_workspace);
 }
 
 static ca_template check_source(lua_State *L) {

@@ -10,30 +10,13 @@ static int free_trace(lua_State *L) {
   return 0;
 }
 
-static ca_trace *push_trace(lua_State *L) {
-  ca_trace *trace = lua_newuserdatauv(L, sizeof *trace, 0);
-  *trace = (ca_trace){.describe = ca_describe_holes};
-  lua_createtable(L, 0, 1);
-  lua_pushcfunction(L, free_trace);
-  lua_setfield(L, -2, "__gc");
-  lua_setmetatable(L, -2);
-  return trace;
-}
-
-static void set_text(lua_State *L, const char *name, const ca_text *text) {
-  lua_pushstring(L, ca_text_string(text));
-  lua_setfield(L, -2, name);
-}
-
 static void push_record(lua_State *L, const ca_traced *record) {
   lua_createtable(L, 0, 6);
-  set_text(L, "name", &record->name);
-  set_text(L, "work", &record->work);
-  set_text(L, "source", &record->source);
-  lua_pushinteger(L, record->launches);
-  lua_setfield(L, -2, "launches");
-  lua_pushinteger(L, record->bytes);
-  lua_setfield(L, -2, "bytes");
+  ca_set_string(L, "name", ca_text_string(&record->name));
+  ca_set_string(L, "work", ca_text_string(&record->work));
+  ca_set_string(L, "source", ca_text_string(&record->source));
+  ca_set_integer(L, "launches", record->launches);
+  ca_set_integer(L, "bytes", record->bytes);
   lua_pushnumber(L, 1e-9 * (double)record->nanoseconds);
   lua_setfield(L, -2, "seconds");
 }
@@ -42,7 +25,8 @@ int ca_lua_trace(lua_State *L) {
   ca_runtime *runtime = ca_runtime_of(L);
   if (runtime->trace) ca_raise(L, "cannot run inside ca.profile or ca.explain");
   lua_settop(L, 1);
-  ca_trace *trace = push_trace(L);
+  ca_trace *trace = ca_push_closable(L, sizeof *trace, free_trace);
+  trace->describe = ca_describe_holes;
   lua_pushvalue(L, 1);
   CA_CALL(L, ca_runtime_sync(runtime));
   int64_t started = ca_nanoseconds_now();
@@ -57,7 +41,6 @@ int ca_lua_trace(lua_State *L) {
     push_record(L, &trace->kernels[k]);
     lua_rawseti(L, -2, k + 1);
   }
-  ca_trace_free(trace);
   lua_pushnumber(L, elapsed);
   return 2;
 }

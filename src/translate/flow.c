@@ -19,10 +19,10 @@ ca_type ca_join(ca_translator *translator, ca_type a, ca_type b) {
   if (!a.may || !b.may) return a.may ? a : b;
   // A test can take the nil out again, so an object stays known beside one.
   const int named = CA_MAY_OBJECT | CA_MAY_STRING;
-  ca_type kept = a.may & named || !(b.may & named) ? a : b;
-  if ((a.may & named) && (b.may & named) ? a.which != b.which || a.depth != b.depth
-                                         : !(kept.may & named) && a.which != b.which)
-    kept = ca_plain(0);
+  bool a_is_named = a.may & named, b_is_named = b.may & named;
+  ca_type kept = b_is_named && !a_is_named ? b : a;
+  bool differ = a.which != b.which || (a_is_named && a.depth != b.depth);
+  if (a_is_named == b_is_named && differ) kept = ca_plain(0);
   kept.may = a.may | b.may;
   kept.bounds = ca_join_bounds(translator, a, b);
   return kept;

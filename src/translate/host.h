@@ -10,14 +10,8 @@ enum { CA_MOST_CAPTURES = 256 };
 
 // One step from a value that was found before. Capture 0 is the function itself.
 typedef struct ca_path {
-  enum {
-    CA_ITSELF,
-    CA_UPVALUE,
-    CA_FIELD,
-    CA_ELEMENT,
-    CA_LENGTH,
-    CA_INNER
-  } step; // a host never sees the last
+  // A host never sees CA_INNER.
+  enum { CA_ITSELF, CA_UPVALUE, CA_FIELD, CA_ELEMENT, CA_LENGTH, CA_INNER } step;
   int parent;
   int64_t number;   // of an upvalue or an inner function, from 0, or of an element
   const char *name; // of a field; of an upvalue, if it is known

@@ -104,10 +104,9 @@ static void declare_captures(const ca_translation *translation, const ca_host *h
 }
 
 static bool render_unit(ca_translation *translation, const scope *scope) {
-  const ca_text *parts[] = {&translation->functions, &scope->parameters, &translation->failures,
-                            &scope->fields, &scope->values};
   ca_hash key = ca_hash_add((ca_hash){0}, &translation->real, sizeof translation->real);
-  for (int p = 0; p < 2; p++) key = ca_hash_add_string(key, ca_text_string(parts[p]));
+  key = ca_hash_add_string(key, ca_text_string(&translation->functions));
+  key = ca_hash_add_string(key, ca_text_string(&scope->parameters));
   translation->key = key;
   ca_label id = ca_format("%016" PRIx64, key.low);
   ca_hole holes[] = {{"id", id.text},
@@ -121,6 +120,8 @@ static bool render_unit(ca_translation *translation, const scope *scope) {
   ca_source source = {.find_include = ca_embedded_find};
   ca_text error = {0};
   bool rendered = ca_render_embedded(&source, "translate/unit.cl", holes, CA_COUNT(holes), &error);
+  const ca_text *parts[] = {&translation->functions, &translation->failures, &scope->parameters,
+                            &scope->fields, &scope->values};
   for (int p = 0; p < CA_COUNT(parts); p++) rendered &= !parts[p]->failed;
   ca_text_add(&translation->code, ca_text_string(&source.text));
   ca_source_free(&source);

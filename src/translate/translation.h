@@ -47,7 +47,7 @@ typedef struct ca_lanes_op {
   ca_made_code code;
 } ca_lanes_op;
 
-// Starts as {0} but for `counted`.
+// Made by ca_translation_new, and filled by ca_translate.
 typedef struct ca_translation {
   ca_counted counted;
   ca_arena arena, scratch; // the second is empty once the translation is made

@@ -33,7 +33,7 @@ static void list_arguments(const ca_translation *translation, ca_text *lists) {
 
 static bool render_lanes(const ca_translation *translation, int result, const char *name,
                          ca_source *source) {
-  ca_text lists[LIST_COUNT + 1] = {0};
+  ca_text lists[LIST_COUNT] = {0}, error = {0};
   list_arguments(translation, lists);
   ca_label number = ca_format("%d", result);
   ca_hole holes[] = {{"code", ca_text_string(&translation->code)},
@@ -44,9 +44,12 @@ static bool render_lanes(const ca_translation *translation, int result, const ch
                      {"values", ca_text_string(&lists[VALUES])},
                      {"result", number.text},
                      {"take", taker_of(translation->results[result])}};
-  bool rendered =
-      ca_render_embedded(source, "translate/lanes.cl", holes, CA_COUNT(holes), &lists[LIST_COUNT]);
-  for (int l = 0; l <= LIST_COUNT; l++) rendered &= !lists[l].failed, ca_text_free(&lists[l]);
+  bool rendered = ca_render_embedded(source, "translate/lanes.cl", holes, CA_COUNT(holes), &error);
+  ca_text_free(&error);
+  for (int l = 0; l < LIST_COUNT; l++) {
+    rendered &= !lists[l].failed;
+    ca_text_free(&lists[l]);
+  }
   return rendered;
 }
 
