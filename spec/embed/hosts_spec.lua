@@ -18,7 +18,10 @@ describe("a C host", function()
   end
 
   it("lends memory that no kernel reads or writes beyond", function()
-    local jobs = { "a * 2", "a:sum()", "a:cumsum()", "a[a:gt(50)]", "a:sort()", "a:median()", "ca.rfft(a)" }
+    local jobs = {
+      "a * 2", "a:sum()", "a:cumsum()", "a[a:gt(50)]", "a:sort()", "a:median()", "ca.rfft(a)",
+      "a[m]", "m:where()", "m:cumsum()", "m:argsort()",
+    }
     passes(programs.at_the_edge("", jobs))
   end)
 

@@ -131,7 +131,8 @@ describe("load of sound", function()
 
   it("reads MPEG audio in each dtype, behind a tag and its padding", function()
     local bytes = "ID3\3\0\0\0\0\0\1\0\0\0" .. files.constant_mpeg():rep(4)
-    for dtype, scale in pairs { float32 = 1, int16 = 2 ^ 15, int32 = 2 ^ 31, float64 = ca.device().fp64 and 1 or nil } do
+    local scales = { float32 = 1, int16 = 2 ^ 15, int32 = 2 ^ 31, float64 = ca.device().fp64 and 1 or nil }
+    for dtype, scale in pairs(scales) do
       local samples, rate = assert(load(".mp3", bytes, { dtype = dtype }))
       assert.same({ dtype, { 4 * 384 }, 48000 }, { samples.dtype, samples.shape, rate })
       assert.near(1 / 3, samples[1000] / scale, 1e-4) -- the filters take 512 samples to settle

@@ -23,7 +23,7 @@ ca_status ca_table_check(const ca_array *values, const ca_table_style *style) {
   if (style->names && style->name_count != width_of(values))
     return CA_FAIL(runtime, CA_BAD_INPUT, "%" PRId64 " names do not match %" PRId64 " columns",
                    style->name_count, width_of(values));
-  for (int64_t n = 0; style->delimiter == ' ' && n < style->name_count; n++)
+  for (int64_t n = 0; style->names && style->delimiter == ' ' && n < style->name_count; n++)
     if (!*style->names[n])
       return CA_FAIL(runtime, CA_BAD_INPUT,
                      "name %" PRId64 " is empty, which can't show between spaces", n + 1);
