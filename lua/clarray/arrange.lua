@@ -36,6 +36,7 @@ function ca.stack(list, options)
   if type(list) ~= "table" or #list == 0 then
     support.fail "expected a list of one or more arrays"
   end
+  support.list(list, "the first argument")
   local some_array
   for i = 1, #list do
     some_array = some_array or (ca.is_array(list[i]) and list[i])

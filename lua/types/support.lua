@@ -15,6 +15,7 @@
 ---@field fail fun(message: string)
 ---@field options fun(valid: string, options: any): table `valid` is "first, second"; nil gives {}
 ---@field array fun(value: any): clarray.Array converts a table or a number
+---@field list fun(value: any, what: string) refuses a table that has more than a list
 ---@field integer fun(value: any, what: string): integer
 ---@field integers fun(value: any, what: string): integer[] takes one, or a list
 ---@field number fun(value: any, what: string): number

@@ -9,6 +9,7 @@ describe("a list", function()
       dtype = function() ca.zeros { 2, 2, dtype = "int8" } end,
       mean = function() ca.randn { 3, mean = 100 } end,
       axis = function() ca.concatenate { a, a, axis = 2 } end,
+      axes = function() ca.stack { a, a, axes = 2 } end,
       descending = function() ca.lexsort { a, a, descending = true } end,
       step = function() return a[{ 1, step = 2 }] end,
     } do
@@ -35,6 +36,8 @@ describe("a further argument", function()
     local a = ca.ones { 1, 1 }
     for name, arguments in pairs {
       broadcast_to = { a, { 3, 1 }, 4 },
+      clip = { a, 1, 2, 3 },
+      item = { a, 1 },
       flip = { a, 1, 2 },
       squeeze = { a, 1, 2 },
       expand_dims = { a, 1, 2 },

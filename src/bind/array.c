@@ -143,6 +143,7 @@ static int length(lua_State *L) {
 }
 
 static int eval(lua_State *L) {
+  ca_check_last(L, 1, "it takes only the array");
   lua_settop(L, 1);
   const ca_array *array = ca_check_array(L, 1);
   CA_CALL(L, ca_evaluate(array));
@@ -151,6 +152,7 @@ static int eval(lua_State *L) {
 }
 
 static int item(lua_State *L) {
+  ca_check_last(L, 1, "it takes only the array");
   const ca_array *array = ca_check_array(L, 1);
   if (ca_array_size(array) != 1)
     ca_raise(L, "shape %s is not one element: index it, or use :totable()",
@@ -160,6 +162,7 @@ static int item(lua_State *L) {
 }
 
 static int totable(lua_State *L) {
+  ca_check_last(L, 1, "it takes only the array");
   ca_push_as_table(L, ca_check_array(L, 1));
   return 1;
 }
@@ -187,6 +190,7 @@ static ca_status push_bytes(lua_State *L, const ca_array *array) {
 }
 
 static int tobytes(lua_State *L) {
+  ca_check_last(L, 1, "it takes only the array");
   const ca_array *array = ca_check_array(L, 1);
   if (ca_array_size(array) == 0)
     lua_pushliteral(L, "");

@@ -35,7 +35,7 @@ void ca_push_shape(lua_State *L, const ca_shape *shape);
 bool ca_push_property(lua_State *L, const ca_array *array, int key);
 void ca_push_device(lua_State *L, const ca_device *device);
 
-// Refuses a table with no list part but other keys, which is a misplaced table of options.
+// Refuses a table with keys outside 1 to its length, such as misplaced options.
 void ca_check_list(lua_State *L, int index, const char *what);
 // Pushes an array of a nested table or a scalar. CA_DTYPE_COUNT infers the dtype.
 ca_array *ca_push_from_table(lua_State *L, int index, ca_device *device, ca_dtype dtype);

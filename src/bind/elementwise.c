@@ -42,6 +42,7 @@ static bool clips_nothing(const ca_value *limit, ca_dtype dtype, bool is_low) {
 }
 
 static int clip(lua_State *L) {
+  ca_check_last(L, 3, "it takes the array and two limits");
   lua_settop(L, 3);
   const ca_array *array = ca_check_array(L, 1);
   ca_array *result = ca_push_array(L);

@@ -120,20 +120,20 @@ static const ca_raw_kernel *instance_for(lua_State *L, const ca_raw_kernel *kern
   return kernel;
 }
 
-static _Noreturn void refuse(lua_State *L, const ca_parameter *parameter, int position,
+static _Noreturn void refuse(lua_State *L, const ca_raw_parameter *parameter, int position,
                              const char *wanted, const char *given) {
   ca_raise(L, "argument %d (%s %s%s) must be %s, not %s", position + 1, parameter->type,
            parameter->passing == CA_BY_VALUE ? "" : "*", parameter->name, wanted, given);
 }
 
-static bool points_to(const ca_parameter *parameter, ca_dtype dtype) {
+static bool points_to(const ca_raw_parameter *parameter, ca_dtype dtype) {
   if (parameter->dtype == CA_DTYPE_COUNT) return true;
   if (dtype == CA_BOOL) return parameter->dtype == CA_UINT8;
   return ca_dtype_part(dtype) == parameter->dtype &&
          (ca_dtype_kind(dtype) != CA_COMPLEX || parameter->width > 1);
 }
 
-static const ca_array *check_pointer(lua_State *L, const ca_parameter *parameter, int position,
+static const ca_array *check_pointer(lua_State *L, const ca_raw_parameter *parameter, int position,
                                      ca_device *device) {
   int index = index_of(position);
   if (lua_istable(L, index)) {
@@ -150,12 +150,12 @@ static const ca_array *check_pointer(lua_State *L, const ca_parameter *parameter
 }
 
 // A vector of three takes the room of four.
-static size_t size_of(const ca_parameter *parameter) {
+static size_t size_of(const ca_raw_parameter *parameter) {
   if (parameter->dtype == CA_DTYPE_COUNT) return 1;
   return (size_t)ca_dtype_size(parameter->dtype) * ca_power_of_two_up(parameter->width);
 }
 
-static ca_raw_argument check_local(lua_State *L, const ca_parameter *parameter, int position) {
+static ca_raw_argument check_local(lua_State *L, const ca_raw_parameter *parameter, int position) {
   int index = index_of(position);
   lua_Integer count = lua_type(L, index) == LUA_TNUMBER ? lua_tointeger(L, index) : 0;
   if (count < 1 || count > INT32_MAX)
@@ -164,7 +164,8 @@ static ca_raw_argument check_local(lua_State *L, const ca_parameter *parameter, 
 }
 
 // Stores the number on top of the stack, and pops it.
-static void store_component(lua_State *L, const ca_parameter *parameter, int position, char *to) {
+static void store_component(lua_State *L, const ca_raw_parameter *parameter, int position,
+                            char *to) {
   bool is_integer = ca_dtype_kind(parameter->dtype) == CA_INTEGER;
   ca_scalar scalar;
   if (lua_istable(L, -1) || !ca_test_scalar(L, -1, &scalar) ||
@@ -177,7 +178,8 @@ static void store_component(lua_State *L, const ca_parameter *parameter, int pos
   lua_pop(L, 1);
 }
 
-static void store_vector(lua_State *L, const ca_parameter *parameter, int position, char *bytes) {
+static void store_vector(lua_State *L, const ca_raw_parameter *parameter, int position,
+                         char *bytes) {
   int index = index_of(position);
   ca_scalar scalar;
   bool is_complex =
@@ -191,7 +193,7 @@ static void store_vector(lua_State *L, const ca_parameter *parameter, int positi
   }
 }
 
-static ca_raw_argument check_value(lua_State *L, const ca_parameter *parameter, int position,
+static ca_raw_argument check_value(lua_State *L, const ca_raw_parameter *parameter, int position,
                                    char *bytes) {
   int index = index_of(position);
   if (parameter->dtype == CA_DTYPE_COUNT) {
@@ -257,7 +259,7 @@ static int run(lua_State *L) {
   call.device = device_of_arguments(L);
   _Alignas(ca_element) char values[CA_MOST_PARAMETERS][WIDEST_VALUE];
   for (int p = 0; p < kernel->signature.count; p++) {
-    const ca_parameter *parameter = &kernel->signature.parameters[p];
+    const ca_raw_parameter *parameter = &kernel->signature.parameters[p];
     if (parameter->passing == CA_GLOBAL_POINTER)
       call.arguments[p].array = check_pointer(L, parameter, p, call.device);
     else

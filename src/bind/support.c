@@ -20,6 +20,11 @@ static int array(lua_State *L) {
   return 1;
 }
 
+static int list(lua_State *L) {
+  if (lua_istable(L, 1)) ca_check_list(L, 1, luaL_checkstring(L, 2));
+  return 0;
+}
+
 static int integer(lua_State *L) {
   lua_pushinteger(L, ca_check_integer(L, 1, luaL_checkstring(L, 2)));
   return 1;
@@ -84,13 +89,12 @@ static int extend(lua_State *L) {
 }
 
 void ca_push_lua_support(lua_State *L) {
-  static const ca_lua_function functions[] = {{"fail", fail, 0},         {"options", options, 0},
-                                              {"array", array, 0},       {"integer", integer, 0},
-                                              {"number", number, 0},     {"integers", integers, 0},
-                                              {"axis", axis, 0},         {"axes", axes, 0},
-                                              {"choice", choice, 0},     {"boolean", boolean, 0},
-                                              {"is_freed", is_freed, 0}, {"unfilled", unfilled, 0},
-                                              {"extend", extend, 0},     {0}};
+  static const ca_lua_function functions[] = {
+      {"fail", fail, 0},         {"options", options, 0}, {"array", array, 0},
+      {"list", list, 0},         {"integer", integer, 0}, {"number", number, 0},
+      {"integers", integers, 0}, {"axis", axis, 0},       {"axes", axes, 0},
+      {"choice", choice, 0},     {"boolean", boolean, 0}, {"is_freed", is_freed, 0},
+      {"unfilled", unfilled, 0}, {"extend", extend, 0},   {0}};
   lua_newtable(L);
   ca_register(L, functions);
   ca_add_binning_support(L);

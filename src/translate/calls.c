@@ -34,7 +34,7 @@ static int call_function(ca_frame *frame, int function, int r, int count) {
   check_depth(frame, function);
   ca_inherited inherited;
   ca_list_inherited(frame, r, &inherited);
-  const ca_variant *callee =
+  const ca_typed_variant *callee =
       ca_variant_for(frame->translator, frame, function, frame->types + r + 1, count, &inherited);
   if (!callee || callee->refusal) {
     snprintf(frame->refusal, sizeof frame->refusal, "%s", callee ? callee->refusal : "no memory");
@@ -56,7 +56,7 @@ static int call_function(ca_frame *frame, int function, int r, int count) {
 
 // Where returns differ in length, the shorter ones end in nils.
 static void give_back(ca_frame *frame, int first, int count) {
-  ca_variant *variant = frame->variant;
+  ca_typed_variant *variant = frame->variant;
   if (count > CA_MOST_VALUES)
     ca_refuse_here(frame, "a function can return at most %d values", CA_MOST_VALUES);
   check_movable(frame, first, count, "return");

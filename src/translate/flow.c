@@ -161,11 +161,11 @@ static const ca_prototype *prototype_of(ca_translator *translator, int function)
   return capture->prototype;
 }
 
-static const ca_variant *add_variant(ca_translator *translator, const ca_frame *caller,
-                                     ca_variant wanted) {
+static const ca_typed_variant *add_variant(ca_translator *translator, const ca_frame *caller,
+                                           ca_typed_variant wanted) {
   const ca_prototype *prototype = translator->translation->captures[wanted.function].prototype;
   size_t size = wanted.input_count * sizeof(ca_type);
-  ca_variant *variant = ca_arena_take(translator->scratch, 1, sizeof *variant + size);
+  ca_typed_variant *variant = ca_arena_take(translator->scratch, 1, sizeof *variant + size);
   ca_frame *frame = ca_arena_take(translator->scratch, 1, sizeof *frame);
   if (!variant || !frame) return NULL;
   *variant = wanted;
@@ -181,10 +181,11 @@ static const ca_variant *add_variant(ca_translator *translator, const ca_frame *
   return translator->scratch->failed ? NULL : variant;
 }
 
-const ca_variant *ca_variant_for(ca_translator *translator, const ca_frame *caller, int function,
-                                 const ca_type *arguments, int count,
-                                 const ca_inherited *inherited) {
-  static const ca_variant unreadable = {.refusal = "the bytecode is not that of a 64-bit Lua 5.4"};
+const ca_typed_variant *ca_variant_for(ca_translator *translator, const ca_frame *caller,
+                                       int function, const ca_type *arguments, int count,
+                                       const ca_inherited *inherited) {
+  static const ca_typed_variant unreadable = {.refusal =
+                                                  "the bytecode is not that of a 64-bit Lua 5.4"};
   const ca_prototype *prototype = prototype_of(translator, function);
   if (!prototype) return translator->translation->arena.failed ? NULL : &unreadable;
   ca_type inputs[CA_MOST_REGISTERS];
@@ -194,10 +195,11 @@ const ca_variant *ca_variant_for(ca_translator *translator, const ca_frame *call
   for (int i = 0; i < inherited->count; i++) inputs[total++] = inherited->types[i];
   // Bounds would multiply the variants of a function that is called.
   for (int i = 0; i < total && caller; i++) inputs[i].bounds = (ca_bounds){0};
-  for (const ca_variant *known = translator->variants; known; known = known->next)
+  for (const ca_typed_variant *known = translator->variants; known; known = known->next)
     if (known->function == function && known->input_count == total &&
         memcmp(known->inputs, inputs, total * sizeof *inputs) == 0)
       return known;
-  return add_variant(translator, caller,
-                     (ca_variant){.function = function, .inputs = inputs, .input_count = total});
+  return add_variant(
+      translator, caller,
+      (ca_typed_variant){.function = function, .inputs = inputs, .input_count = total});
 }

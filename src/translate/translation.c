@@ -48,7 +48,7 @@ static ca_dtype choose_real(const ca_translation *translation, const ca_host *ho
                                   : request->default_real;
 }
 
-static const char *choose_results(ca_translation *translation, const ca_variant *variant) {
+static const char *choose_results(ca_translation *translation, const ca_typed_variant *variant) {
   if (variant->result_count == 0) return "returns nothing";
   if (variant->result_count > CA_MOST_LUA_RESULTS) return "returns more than 6 values";
   for (int v = 0; v < variant->result_count; v++) {
@@ -146,7 +146,7 @@ static ca_status assemble(ca_runtime *runtime, const ca_host *host, ca_translati
 }
 
 static ca_status finish(ca_runtime *runtime, const ca_host *host, ca_translation *translation,
-                        const ca_variant *variant) {
+                        const ca_typed_variant *variant) {
   if (variant->refusal) return CA_FAIL(runtime, CA_BAD_INPUT, "%s", variant->refusal);
   const ca_prototype *prototype = translation->captures[0].prototype;
   translation->real = choose_real(translation, host);
@@ -176,7 +176,7 @@ ca_status ca_translate(ca_runtime *runtime, ca_host *host, ca_translation *trans
         is_small ? ca_type_of_position(translation, a) : ca_type_of_element(request->dtypes[a]);
   }
   ca_translator translator = {translation, host, .scratch = &translation->scratch};
-  const ca_variant *variant =
+  const ca_typed_variant *variant =
       ca_variant_for(&translator, NULL, 0, arguments, request->count, &(ca_inherited){0});
   ca_status status = variant && !translation->arena.failed
                          ? finish(runtime, host, translation, variant)

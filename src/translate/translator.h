@@ -64,19 +64,19 @@ typedef struct ca_inherited {
 } ca_inherited;
 
 // A function for one list of argument types.
-typedef struct ca_variant {
-  struct ca_variant *next;
+typedef struct ca_typed_variant {
+  struct ca_typed_variant *next;
   int number, function;                     // the second is a capture
   ca_type *inputs, results[CA_MOST_VALUES]; // the parameters, and then what it inherits
   int input_count, result_count, cost;
   const char *refusal;
-} ca_variant;
+} ca_typed_variant;
 
 typedef struct ca_translator {
   ca_translation *translation;
   ca_host *host;
   ca_arena *scratch;
-  ca_variant *variants;
+  ca_typed_variant *variants;
   int variant_count;
   int64_t type_count, step_count; // of all frames, which bound the memory and the work
   int index_count;                // numbers the variables that hold indices
@@ -93,7 +93,7 @@ enum { CA_MOST_POSTPONED = 32 };
 typedef struct ca_frame {
   ca_translator *translator;
   const struct ca_frame *caller;
-  ca_variant *variant;
+  ca_typed_variant *variant;
   const ca_prototype *prototype;
   int first_inherited, width;
   struct ca_point *points;
@@ -112,9 +112,9 @@ typedef struct ca_frame {
 
 // flow.c
 // Translates a function unless that is done. NULL if memory ran out; `caller` may be NULL.
-const ca_variant *ca_variant_for(ca_translator *translator, const ca_frame *caller, int function,
-                                 const ca_type *arguments, int count,
-                                 const ca_inherited *inherited);
+const ca_typed_variant *ca_variant_for(ca_translator *translator, const ca_frame *caller,
+                                       int function, const ca_type *arguments, int count,
+                                       const ca_inherited *inherited);
 void ca_go_on(ca_frame *frame);
 // Jumps if the C `condition` holds, or always if that is NULL.
 void ca_jump(ca_frame *frame, int target, const char *condition);

@@ -92,7 +92,7 @@ static bool may_overlap(const ca_array *a, const ca_array *b) {
 // Copying one view back would undo what the kernel wrote through another.
 static ca_status check_written(const ca_raw_kernel *kernel, const ca_raw_call *call, int position) {
   const ca_array *array = call->arguments[position].array;
-  const ca_parameter *parameters = kernel->signature.parameters;
+  const ca_raw_parameter *parameters = kernel->signature.parameters;
   if (array->read_only)
     return CA_FAIL(ca_array_runtime(array), CA_BAD_INPUT,
                    "'%s' is a view whose elements repeat, or a read-only loan: declare it const, "
@@ -138,7 +138,7 @@ static ca_status set_arguments(const ca_raw_kernel *kernel, const ca_raw_call *c
                                const ca_array *staged, cl_kernel compiled) {
   for (int p = 0; p < kernel->signature.count; p++) {
     const ca_raw_argument *argument = &call->arguments[p];
-    const ca_parameter *parameter = &kernel->signature.parameters[p];
+    const ca_raw_parameter *parameter = &kernel->signature.parameters[p];
     const ca_buffer *buffer = argument->array ? ca_array_buffer(&staged[p]) : NULL;
     if (buffer) CA_TRY(ca_check_available(buffer));
     cl_mem memory = buffer ? buffer->memory : NULL;

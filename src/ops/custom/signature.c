@@ -39,7 +39,7 @@ static const ca_token *find_kind(span tokens, int kind) {
   return tokens.at;
 }
 
-static bool read_builtin_type(const char *word, ca_parameter *parameter) {
+static bool read_builtin_type(const char *word, ca_raw_parameter *parameter) {
   size_t generic = strlen(CA_GENERIC_TYPE);
   if (strncmp(word, CA_GENERIC_TYPE, generic) == 0 && word[generic]) {
     parameter->generic = word[generic] - '0';
@@ -56,9 +56,9 @@ static bool read_builtin_type(const char *word, ca_parameter *parameter) {
   return false;
 }
 
-static void read_type(span before, span words, ca_parameter *parameter, int depth);
+static void read_type(span before, span words, ca_raw_parameter *parameter, int depth);
 
-static void follow_typedef(span before, const char *name, ca_parameter *parameter, int depth) {
+static void follow_typedef(span before, const char *name, ca_raw_parameter *parameter, int depth) {
   for (const ca_token *at = before.at; at < before.end; at = after(at, before.end)) {
     if (!is_keyword(at, "typedef")) continue;
     const ca_token *last = find_kind((span){at, before.end}, ';') - 1;
@@ -71,7 +71,7 @@ static void follow_typedef(span before, const char *name, ca_parameter *paramete
 }
 
 // Notes a word that is not a type's name, or returns false.
-static bool read_qualifier(const ca_token *word, ca_parameter *parameter) {
+static bool read_qualifier(const ca_token *word, ca_raw_parameter *parameter) {
   if (is_keyword(word, "global") || is_keyword(word, "constant"))
     parameter->passing = CA_GLOBAL_POINTER;
   if (is_keyword(word, "local")) parameter->passing = CA_LOCAL_POINTER;
@@ -84,7 +84,7 @@ static bool read_qualifier(const ca_token *word, ca_parameter *parameter) {
 }
 
 // What follows a `*` describes the pointer, and not the elements.
-static void read_type(span before, span words, ca_parameter *parameter, int depth) {
+static void read_type(span before, span words, ca_raw_parameter *parameter, int depth) {
   const ca_token *name = NULL;
   bool is_unsigned = false;
   words.end = find_kind(words, '*');
@@ -99,12 +99,12 @@ static void read_type(span before, span words, ca_parameter *parameter, int dept
   if (!read_builtin_type(type, parameter)) follow_typedef(before, type, parameter, depth);
 }
 
-static bool read_parameter(span before, span words, ca_parameter *parameter) {
+static bool read_parameter(span before, span words, ca_raw_parameter *parameter) {
   const ca_token *name = NULL;
   for (const ca_token *word = words.at; word < words.end; word = after(word, words.end))
     if (word->kind == CA_TOKEN_NAME && !is_keyword(word, "attribute__")) name = word;
   if (!name || name == words.at || find_kind(words, CA_TOKEN_UNKNOWN) < words.end) return false;
-  *parameter = (ca_parameter){.dtype = CA_DTYPE_COUNT, .generic = -1};
+  *parameter = (ca_raw_parameter){.dtype = CA_DTYPE_COUNT, .generic = -1};
   snprintf(parameter->name, sizeof parameter->name, "%.*s", (int)name->length, name->text);
   read_type(before, (span){words.at, name}, parameter, 0);
   return true;

@@ -11,19 +11,19 @@ enum { CA_MOST_PARAMETERS = 64, CA_NAME_SIZE = 128 };
 // With a digit and '_' after it, this stands for a type that an argument will choose.
 #define CA_GENERIC_TYPE "clarray_generic_"
 
-typedef struct ca_parameter {
+typedef struct ca_raw_parameter {
   char name[48], type[48];
   enum { CA_BY_VALUE, CA_GLOBAL_POINTER, CA_LOCAL_POINTER } passing;
   bool is_const;
   ca_dtype dtype; // of each component, or CA_DTYPE_COUNT for a type such as a struct
   int width;      // components, or 0 for such a type
   int generic;    // the digit of a generic type, or -1
-} ca_parameter;
+} ca_raw_parameter;
 
 typedef struct ca_signature {
   char name[CA_NAME_SIZE];
   int count;
-  ca_parameter parameters[CA_MOST_PARAMETERS];
+  ca_raw_parameter parameters[CA_MOST_PARAMETERS];
 } ca_signature;
 
 // `source` is valid. A NULL name asks for its only kernel.
