@@ -52,11 +52,6 @@ OUT_OF_LINE void sweep(local point_t *from, local point_t *to, uint rows, uint r
   case 4: SWEEP(4) break;
   case 5: SWEEP(5) break;
   case 8: SWEEP(8) break;
-#if ${rare_radices}
-  case 7: SWEEP(7) break;
-  case 11: SWEEP(11) break;
-  case 13: SWEEP(13) break;
-#endif
   default:
     EACH_BUTTERFLY(radix) {
       ask_ahead(&ahead, radix);

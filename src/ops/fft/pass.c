@@ -127,13 +127,7 @@ static void begin_lanes(launch *launch) {
                         folded ? ca_fft_most_fold_height(chip)
                                : ca_fft_capacity(chip, (ca_fft_use){0}));
   ca_kernel_fill_number(&launch->kernel, "most_prime", ca_fft_most_prime(chip));
-  // These butterflies are slow to build, so only lengths that use one have them.
-  int64_t length = launch->pass->length;
-  bool rare = length % 7 == 0 || length % 11 == 0 || length % 13 == 0;
-  ca_kernel_fill_number(&launch->kernel, "rare_radices", rare);
-  static const ca_fft_stages radices[] = {{{3, 5, 8, CA_FFT_LANES}},
-                                          {{3, 5, 7, 8, 11, 13, CA_FFT_LANES}}};
-  launch->source = (ca_fft_source){.stages = radices[rare]};
+  launch->source = (ca_fft_source){.stages = {{3, 4, 5, 8, folded ? CA_FFT_LANES : 0}}};
 }
 
 static void begin_teams(launch *launch) {
