@@ -1,6 +1,8 @@
 // Counts each distinct key of a span in a hash table, and gives up once they are too many.
 #include "sort/tally.cl"
 
+#include "sort/least.cl"
+
 #define SLOT_BITS ${slot_bits}
 #define SLOTS (1 << SLOT_BITS)
 #define BATCH 256
@@ -34,6 +36,35 @@ INLINE size_t probe(global table_t *table, size_t slot, word_t key, uint *taken)
   return slot;
 }
 
+INLINE void count_batch(global table_t *table, index_t first, uint count, word_t flip, uint *taken,
+                        HOLES) {
+  union {
+    words_t vectors[BATCH / LANES];
+    word_t each[BATCH];
+  } keys;
+  union {
+    uint16 vectors[BATCH / LANES];
+    uint each[BATCH];
+  } slots;
+  words_t differences = 0;
+  NO_UNROLL for (uint at = 0; at < count; at += LANES) {
+    keys.vectors[at / LANES] = signed_keys(load(first + at), flip);
+    slots.vectors[at / LANES] = slots_of(keys.vectors[at / LANES]);
+    differences |= keys.vectors[at / LANES] ^ keys.vectors[0].x;
+  }
+#define COUNTS_OF(at) table->counts[probe(table, slots.each[at], keys.each[at], taken)]
+  const bool all_equal = ~least_lane(~differences) == 0;
+  if (all_equal) {
+    COUNTS_OF(0)[0] += count;
+    return;
+  }
+  size_t at = 0;
+  NO_UNROLL while (at + COUNTERS <= count) {
+    UNROLL for (int counter = 0; counter < COUNTERS; counter++, at++) COUNTS_OF(at)[counter]++;
+  }
+  NO_UNROLL for (; at < count; at++) COUNTS_OF(at)[0]++;
+}
+
 KERNEL tally_count(global tally_t *restrict tallies, global table_t *restrict tables,
                    index_t row_start, index_t length, index_t span, word_t flip, HOLES) {
   global tally_t *tally = tallies + GROUP_ID;
@@ -46,26 +77,8 @@ KERNEL tally_count(global tally_t *restrict tallies, global table_t *restrict ta
   uint taken = 0;
   index_t first = GROUP_ID * span, end = min(first + span, length);
   for (index_t batch = first; batch < end; batch += BATCH) {
-    uint count = min(end - batch, (index_t)BATCH);
-    union {
-      words_t vectors[BATCH / LANES];
-      word_t each[BATCH];
-    } keys;
-    union {
-      uint16 vectors[BATCH / LANES];
-      uint each[BATCH];
-    } slots;
-    NO_UNROLL for (uint at = 0; at < count; at += LANES) {
-      keys.vectors[at / LANES] = signed_keys(load(row_start + batch + at), flip);
-      slots.vectors[at / LANES] = slots_of(keys.vectors[at / LANES]);
-    }
-    size_t at = 0;
-#define COUNT_KEY(counter)                                                                         \
-  table->counts[probe(table, slots.each[at], keys.each[at], &taken)][counter]++
-    NO_UNROLL while (at + COUNTERS <= count) {
-      UNROLL for (int counter = 0; counter < COUNTERS; counter++, at++) COUNT_KEY(counter);
-    }
-    NO_UNROLL for (; at < count; at++) COUNT_KEY(0);
+    count_batch(table, row_start + batch, min(end - batch, (index_t)BATCH), flip, &taken,
+                PASS_HOLES);
     if (taken >= MOST_KEYS) return;
   }
 

@@ -22,7 +22,10 @@ end
 
 describe("a long row of few distinct keys", function()
   on_a_cpu("is sorted by counting", function()
-    assert.is_true(is_counted(check.keys("float32", { LENGTH }, "constant")))
+    local constant = check.keys("float32", { LENGTH }, "constant")
+    assert.is_true(is_counted(constant))
+    constant[{ { 256, -1, 1001 } }] = 3
+    assert.is_true(is_counted(constant))
     assert.is_true(is_counted(check.keys("float32", { 2, LENGTH }, "few"), true))
     assert.is_true(is_counted(check.keys("int8", { LENGTH }, "random"), true))
   end)
