@@ -10,7 +10,15 @@
 #include "element/pocl_math.cl"
 #else
 INLINE T FN(expm1)(T a) { return expm1(a); }
-INLINE T FN(sinh)(T a) { return sinh(a); }
+
+// NVIDIA's own takes half as long again for doubles.
+INLINE T FN(sinh)(T a) {
+  if (BITS == 32 || !INLINE_PTX) return sinh(a);
+  T grown = expm1(fabs(a)), result = copysign((T)(0.5f) * (grown + grown / (grown + (T)(1))), a);
+  if (ANY(fabs(a) > (T)(700))) result = fabs(a) > (T)(700) ? sinh(a) : result;
+  return result;
+}
+
 INLINE T FN(cosh)(T a) { return cosh(a); }
 INLINE T FN(log1p)(T a) { return log1p(a); }
 INLINE T FN(log2)(T a) { return log2(a); }
@@ -50,12 +58,22 @@ INLINE T FN(acos)(T a) { return acos(a); }
 INLINE T FN(atan)(T a) { return atan(a); }
 INLINE T FN(tanh)(T a) { return tanh(a); }
 INLINE T FN(asinh)(T a) { return asinh(a); }
+#if INLINE_PTX && BITS == 64 && LANES == 2
+// One copy of this long function is faster than two.
+INLINE T FN(erf)(T a) {
+  NO_UNROLL for (int lane = 0; lane < LANES; lane++) a = (T)(a.y, erf(a.x));
+  return a;
+}
+#else
 INLINE T FN(erf)(T a) { return erf(a); }
+#endif
 INLINE T FN(atan2)(T a, T b) { return atan2(a, b); }
 INLINE T FN(angle)(T a) { return FN(atan2)((T)(0), a); }
 
 // a ^ 0.5, which is not the square root at -0 and -infinity.
 INLINE T FN(half_power)(T a) { return a == (T)(-INFINITY) ? (T)(INFINITY) : sqrt(a + (T)(0)); }
+
+INLINE T FN(cube)(T a) { return a * a * a; }
 
 // What is left of `size` after whole multiples of `unit`, exactly, if fewer than 2^22 fit.
 INLINE T FN(left_over)(T size, T unit) {

@@ -120,6 +120,12 @@ for _, dtype in ipairs(support.real_dtypes) do
       ratio("tan beside its poles and zeros", function(a) return a:tan() end, function(a) return math.tan(a) end)
     end)
 
+    it("takes a ^ 3 as C does", function()
+      local cubes = ca.array({ -3, 1.5, -0.0, -inf, nan }, { dtype = dtype }) ^ 3
+      support.same({ -27, 3.375, 0, -inf, nan }, cubes)
+      assert.equal(-inf, 1 / cubes[3])
+    end)
+
     it("takes a ^ 0.5 as C does", function()
       local roots = ca.array({ 9, -0.0, -inf, -1 }, { dtype = dtype }) ^ 0.5
       support.same({ 3, 0, inf, nan }, roots)

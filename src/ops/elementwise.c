@@ -92,6 +92,21 @@ static ca_status make_operands(ca_runtime *runtime, const ca_value *values, int 
   return CA_OK;
 }
 
+static bool is_number(const ca_value *value, double number) {
+  const ca_scalar *scalar = &value->scalar;
+  return !value->array &&
+         (scalar->kind == CA_INTEGER ? (double)scalar->integer == number
+                                     : scalar->kind == CA_REAL && scalar->re == number);
+}
+
+// A quicker function of the base alone, or NULL.
+static const ca_element_op *fixed_power(const ca_value *exponent, ca_dtype dtype) {
+  static const ca_element_op half = {.name = "half_power", .cost = 4},
+                             cube = {.name = "cube", .cost = 2};
+  if (ca_dtype_kind(dtype) != CA_REAL) return NULL;
+  return is_number(exponent, 0.5) ? &half : is_number(exponent, 3) ? &cube : NULL;
+}
+
 static ca_status apply_as(ca_function function, const ca_value *values, ca_dtype dtype,
                           ca_array *result) {
   const rule *rule = &rules[function];
@@ -102,10 +117,8 @@ static ca_status apply_as(ca_function function, const ca_value *values, ca_dtype
   ca_element_call call = {ca_dtype_kind(dtype) == CA_COMPLEX ? &rule->complex_op : &rule->op, dtype,
                           result_dtype(rule->typing, dtype), operands, rule->operands};
   if (rule->typing == FROM_PARTS) call.op_dtype = call.dtype;
-  static const ca_element_op half_power = {.name = "half_power", .cost = 4};
-  if (function == CA_POWER && ca_dtype_kind(dtype) == CA_REAL && !values[1].array &&
-      values[1].scalar.kind == CA_REAL && values[1].scalar.re == 0.5)
-    call = (ca_element_call){&half_power, dtype, dtype, operands, 1};
+  const ca_element_op *power = function == CA_POWER ? fixed_power(&values[1], dtype) : NULL;
+  if (power) call = (ca_element_call){power, dtype, dtype, operands, 1};
   return ca_node_elementwise(device, &call, &shape, result);
 }
 
@@ -151,14 +164,8 @@ static ca_status compare(ca_function function, const ca_value *values, ca_dtype 
   return apply_as(function, values, dtype, result);
 }
 
-static bool is_two(const ca_value *value) {
-  const ca_scalar *scalar = &value->scalar;
-  return !value->array && (scalar->kind == CA_INTEGER ? scalar->integer == 2
-                                                      : scalar->kind == CA_REAL && scalar->re == 2);
-}
-
 ca_status ca_apply(ca_function function, const ca_value *values, ca_array *result) {
-  if (function == CA_POWER && is_two(&values[1])) function = CA_SQUARE;
+  if (function == CA_POWER && is_number(&values[1], 2)) function = CA_SQUARE;
   const rule *rule = &rules[function];
   ca_device *device = device_of(values);
   ca_dtype common = common_dtype(device, values, rule->operands);
