@@ -44,8 +44,9 @@ local function over_axes(name, rank)
     for step = 1, #axes do
       local at = name == "irfft" and step or #axes + 1 - step
       local along = { n = lengths[at], axis = axes[at], norm = options.norm, engine = options.engine }
-      -- Evaluating each step frees the one before it, so only two are alive at a time.
-      local before <close> = step > 1 and result:eval() or nil
+      -- Evaluating a step frees the one before it, so only two are alive at a time. The first may
+      -- run with the second.
+      local before <close> = step > 2 and result:eval() or step == 2 and result or nil
       result = (at == #axes and on_last or on_others)(before or result, along)
     end
     return result

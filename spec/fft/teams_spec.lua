@@ -36,6 +36,18 @@ describe("teams of work-items", function()
     reference.check_length("ifft", "complex64", 1, 1024, 9)
   end)
 
+  local narrow = { local_bytes = 16384, large_local_bytes = 0 }
+  on_gpu_shape("hand narrow columns over as strips", narrow, function()
+    reference.check_length("ifft", "complex64", 2, 400 * 400, 1)
+    local stack = reference.noise({ 2, 400, 12 }, "complex64")
+    for _, rows in ipairs { 400, 384, 420 } do
+      reference.check_axes("fft", stack, { axes = { 2, 3 }, shape = { rows, 12 } })
+    end
+    local rows = stack:fft()
+    reference.check_steps(stack, { { "fft", 3 }, { "ifft", 2 } }, nil, rows:ifft { axis = 2 })
+    reference.check_steps(stack, { { "fft", 3 } }, nil, rows)
+  end)
+
   local small = { group = 4, local_bytes = 16384, large_local_bytes = 0 }
   on_gpu_shape("take three passes on a small device", small, function()
     reference.check_length("ifft", "complex64", 2, 1200, 1)
@@ -58,7 +70,7 @@ describe("long real transforms", function()
         local growth = support.counted(function()
           ca.rfft(x):eval()
         end)
-        assert.is_true(growth.bytes_peak < 2.2 * 4 * x.size)
+        assert.is_true(growth.bytes_peak < 2.6 * 4 * x.size) -- two buffers, which the pool may round up
       end)
     end
   end)

@@ -17,6 +17,7 @@ enum {
   MOST_PACKED_POINTS = 120,          // more need gaps between the rows
   SUMMING_GROUPS_FOR_EACH_UNIT = 12, // whole waves, whether 2, 3, 4 or 6 fit at once
   LEAST_GPU_ADDITIONS = 4,           // fewer would store much of what they add up
+  NARROW_BYTES = 32,                 // a sector
   MOST_ADDITIONS = 256,              // in a row into one total, which bounds the rounding error
 };
 
@@ -172,7 +173,9 @@ static void fill_shared(launch *launch) {
   ca_kernel_fill_number(kernel, "sums", launch->sums != NULL);
   ca_kernel_fill_number(kernel, "turns", pass->done > 1);
   ca_kernel_fill_number(kernel, "loads_columns", pass->load.inner > 1);
-  ca_kernel_fill_number(kernel, "stores_columns", pass->store.inner > 1);
+  // In a strip, neighbouring transforms are neighbours even if they are rows.
+  bool stores_columns = pass->store.inner > 1 || (pass->stores_strips && pass->load.inner > 1);
+  ca_kernel_fill_number(kernel, "stores_columns", stores_columns);
 }
 
 static void add_numbers(ca_kernel *kernel, const ca_fft_pass *pass, int count, double re,
@@ -278,6 +281,18 @@ static ca_status finish_launch(launch *launch) {
     if (!launch->schedule.folded) ca_kernel_uint(&launch->kernel, rows_in_lane(launch));
   }
   return pass->rader ? launch_rader(launch) : launch_with_holes(launch);
+}
+
+int ca_fft_strip_width(const ca_fft_pass *pass) {
+  if (pass->chip.cpu_shaped || pass->run != ca_fft_run_pass || pass->halved || pass->rader ||
+      pass->filter || pass->load.inner == 1)
+    return 0;
+  if (pass->load.slab % pass->load.inner != 0 || pass->load.limit % pass->load.inner != 0) return 0;
+  launch launch;
+  begin_launch(&launch, pass);
+  int width = launch.schedule.slots;
+  bool is_narrow = width > 1 && width * pass->chip.point_bytes <= NARROW_BYTES;
+  return is_narrow && pass->load.inner > width && pass->load.inner % width == 0 ? width : 0;
 }
 
 ca_status ca_fft_run_pass(const ca_fft_pass *pass) {

@@ -17,7 +17,8 @@ typedef struct ca_fft_pass {
   int64_t length; // in complex points
   int64_t count;  // of transforms
   bool halved, inverse;
-  bool rader; // the transform has length + 1 points
+  bool rader;         // the transform has length + 1 points
+  bool stores_strips; // for a next pass that has a ca_fft_strip_width
   double scale;
   ca_fft_side load, store;
   // For a long transform: the product of the earlier passes' lengths, and the array's inner size.
@@ -34,6 +35,10 @@ typedef struct ca_fft_pass {
 // Adds an argument that also undoes an inverse's conjugation, and the doubling that untangling
 // leaves.
 void ca_fft_add_gain(ca_kernel *kernel, const ca_fft_pass *pass, double scale, bool inverse);
+
+// A GPU loads narrow columns far more slowly than it stores them. If a pass would load such, this
+// is their width, and otherwise 0.
+int ca_fft_strip_width(const ca_fft_pass *pass);
 
 ca_status ca_fft_run_pass(const ca_fft_pass *pass);
 // Takes rows through the sink, and adds them up in runs of `run`, as ca_algorithm's sum_pieces.

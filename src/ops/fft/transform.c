@@ -1,5 +1,6 @@
 #include "ops/fft/transform.h"
 
+#include "device/runtime.h"
 #include "fuse/evaluate.h"
 #include "ops/fft/tangle.h"
 
@@ -174,6 +175,17 @@ static int list_filter_passes(const ca_node *back, const ca_sink *filter, const 
   return count;
 }
 
+// Makes a pass load strips of `width` columns that each lie in one piece, and gives the view
+// through which the pass before it stores them.
+static ca_array as_strips(ca_fft_pass *pass, int64_t width, const ca_array *scratch) {
+  ca_fft_side whole = pass->load;
+  int64_t rows = whole.slab / whole.inner;
+  pass->load = (ca_fft_side){width, rows * width, whole.limit / whole.inner * width};
+  ca_shape shape = {4, {ca_array_size(scratch) / whole.slab, whole.inner / width, rows, width}};
+  ca_array strips = ca_view_whole(scratch->storage, &shape);
+  return ca_view_move_axis(&strips, 2, 1);
+}
+
 static ca_status run_passes(ca_fft_pass *passes, int count, const ca_sink *sink) {
   if (count > 1) CA_TRY(evaluate_if_algorithm(passes->input));
   ca_storage result = borrow_result(sink);
@@ -181,7 +193,10 @@ static ca_status run_passes(ca_fft_pass *passes, int count, const ca_sink *sink)
   for (; count > 1; count--, passes++) {
     CA_SCOPED_ARRAY(output);
     CA_TRY(scratch_for(&result, passes->count * passes->length, count - 1, &output));
-    passes->output = &output;
+    int64_t width = ca_fft_strip_width(&passes[1]);
+    ca_array view = width ? as_strips(&passes[1], width, &output) : output;
+    passes->output = &view;
+    passes->stores_strips = width > 0;
     CA_TRY(passes->run(passes));
     ca_array_share(&output, &input);
     passes[1].input = &input;
@@ -189,14 +204,25 @@ static ca_status run_passes(ca_fft_pass *passes, int count, const ca_sink *sink)
   return passes->run(passes);
 }
 
+// Whether `below` is a plain transform that had better store its result as strips for `first`.
+static bool hands_over_strips(const ca_sink *below, const ca_fft_pass *first) {
+  const transform *transform = below->source->recipe;
+  return below->root == below->source && !transform->fft.real && !transform->rader &&
+         keeps_all(&transform->fft) && is_one_pass(transform) && ca_fft_strip_width(first);
+}
+
 static ca_status run(const ca_node *node, const ca_sink *sink) {
-  ca_fft_pass passes[2 * CA_FFT_MOST_PASSES];
-  ca_sink filter;
-  CA_TRY(ca_find_source(ca_node_input(node, 0), &filter));
-  bool filters = filter.source && filter.source->algorithm == &algorithm &&
-                 turns_back(filter.source->recipe, node->recipe);
-  int count =
-      filters ? list_filter_passes(node, &filter, sink, passes) : list_passes(node, sink, passes);
+  ca_fft_pass room[2 * CA_FFT_MOST_PASSES], *passes = room + 1;
+  ca_sink below;
+  CA_TRY(ca_find_source(ca_node_input(node, 0), &below));
+  bool follows_transform = below.source && below.source->algorithm == &algorithm;
+  if (follows_transform && turns_back(below.source->recipe, node->recipe))
+    return run_passes(room, list_filter_passes(node, &below, sink, room), sink);
+  int count = list_passes(node, sink, passes);
+  if (follows_transform && hands_over_strips(&below, passes)) {
+    count += list_passes(below.source, NULL, --passes);
+    below.source->fused_at = ++node->storage.device->runtime->clock;
+  }
   return run_passes(passes, count, sink);
 }
 
