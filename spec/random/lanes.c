@@ -14,7 +14,8 @@ static int copy(lua_State *L) {
   int64_t size = ca_array_size(from), span = flags ? 64 : 37;
   ca_kernel kernel;
   ca_kernel_begin(&kernel, device, "fuse/map.cl", device->profile.cpu_shaped ? 1 : 2);
-  ca_kernel_fill_number(&kernel, "widens", false);
+  ca_kernel_fill_number(&kernel, "unrolls", false);
+  ca_kernel_fill_number(&kernel, "widened", false);
   ca_kernel_index(&kernel, size);
   ca_kernel_index(&kernel, span);
   ca_fused_hole holes[] = {ca_load_hole("load", from, lanes, flags | CA_AGAIN),
