@@ -44,6 +44,8 @@ end
 return {
   {
     name = "100 blocks through a filter", target = { gpu = 0.77, cpu = 0.77 }, inputs = stream_inputs,
+    -- A stream runs for long, and its first few thousand blocks still grow the pool.
+    effort = { warm_ups = 50, least_runs = 51, most_runs = 301, seconds = 0.5 },
     run = function(job)
       host().stream(job.input, job.output, BLOCKS, filter)
     end,

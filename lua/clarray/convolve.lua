@@ -23,7 +23,15 @@ end
 
 ---@type clarray.Convolver
 local function direct(signal, taps, skipped, count)
-  local shifts = padded(signal, #taps - 1 - skipped, count + #taps - 1):frames(count, 1)
+  local shifts <close> = padded(signal, #taps - 1 - skipped, count + #taps - 1):frames(count, 1)
+  -- Written out, a few terms read each sample from the cache and need no arithmetic on indices.
+  if #taps <= MOST_DIRECT_TAPS and count * #taps > MOST_DIRECT_PRODUCTS then
+    local sums = shifts[1] * taps[{ { -1, -1 } }]
+    for k = 2, #taps do
+      sums = sums + shifts[k] * taps[{ { -k, -k } }]
+    end
+    return sums
+  end
   local sums = (shifts * taps:flip():reshape { #taps, 1 }):sum { axis = 1 }
   return sums.dtype == signal.dtype and sums or sums:astype(signal.dtype)
 end

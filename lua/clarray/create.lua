@@ -48,7 +48,8 @@ function ca.eye(n, options)
   local columns = check_count(options.columns or n, "columns")
   local matrix, ones = ca.zeros({ n, columns }, { dtype = options.dtype }), math.min(n, columns)
   if ones > 0 then
-    matrix:reshape(-1)[{ { 1, (ones - 1) * (columns + 1) + 1, columns + 1 } }] = true
+    local flat <close> = matrix:reshape(-1)
+    flat[{ { 1, (ones - 1) * (columns + 1) + 1, columns + 1 } }] = true
   end
   return matrix
 end

@@ -142,6 +142,18 @@ describe("convolution", function()
     support.same({ { re = 0, im = -2 } }, ca.correlate({ 2 }, { { re = 0, im = 1 } }))
   end)
 
+  it("is exact for a long signal and a few taps", function()
+    local signal = support.list(30000, function() return math.random(-99, 99) end)
+    local taps = { 3, -1, 4, 1, -5, 9, 2, 6, -5, 3, 5, 8 }
+    local full = support.list(30011, function(k)
+      return sum(12, function(j)
+        return (signal[k - j + 1] or 0) * taps[j]
+      end)
+    end)
+    support.same(full, ca.convolve(signal, taps))
+    support.same(table.move(full, 12, 30000, 1, {}), ca.convolve(taps, signal, { mode = "valid" }))
+  end)
+
   it("gives the same by every method", function()
     local a, b = reference.noise({ 3000 }, "float32"), reference.noise({ 50 }, "float32")
     local signal, taps = a:totable(), b:totable()
