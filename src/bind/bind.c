@@ -95,6 +95,8 @@ void ca_check_trusted(lua_State *L, const char *what) {
     ca_raise(L, "%s is not allowed: the host runs this script in restricted mode", what);
 }
 
+static int64_t heap_bytes(lua_State *L) { return (int64_t)lua_gc(L, LUA_GCCOUNT) * 1024; }
+
 // The collector sees a small userdata for any array, so device bytes set a pace of their own.
 static void collect(lua_State *L, bool device_is_full) {
   ca_binding *binding = ca_binding_of(L);
@@ -104,17 +106,23 @@ static void collect(lua_State *L, bool device_is_full) {
   for (int d = 0; device_is_full && d < runtime->device_count; d++)
     ca_cache_free(&runtime->devices[d]);
   if (device_is_full || runtime->stats.bytes_in_use > memory / SETTLE_SHARE) ca_settle(runtime);
-  int64_t live = runtime->stats.bytes_in_use, lua_heap = (int64_t)lua_gc(L, LUA_GCCOUNT) * 1024;
-  binding->in_use_mark = live + ca_max(ca_max(memory / GARBAGE_SHARE, live / 2), lua_heap);
-  binding->created_mark = runtime->stats.bytes_created + CREATED_FOR_EACH_HEAP_BYTE * lua_heap;
+  int64_t live = runtime->stats.bytes_in_use;
+  binding->in_use_mark = live + ca_max(ca_max(memory / GARBAGE_SHARE, live / 2), heap_bytes(L));
+  binding->created_at_collection = runtime->stats.bytes_created;
+}
+
+// The heap is measured now, since it may have shrunk far below its size at the last collection.
+static bool is_worth_collecting(lua_State *L, const ca_binding *binding) {
+  const ca_stats *stats = &binding->runtime.stats;
+  int64_t created = stats->bytes_created - binding->created_at_collection;
+  return stats->bytes_in_use > binding->in_use_mark ||
+         (created > 0 && created > CREATED_FOR_EACH_HEAP_BYTE * heap_bytes(L));
 }
 
 bool ca_should_retry(lua_State *L, ca_status status, int attempt) {
   ca_binding *binding = ca_binding_of(L);
   if (status == CA_OK) {
-    const ca_stats *stats = &binding->runtime.stats;
-    if (stats->bytes_in_use > binding->in_use_mark || stats->bytes_created > binding->created_mark)
-      collect(L, false);
+    if (is_worth_collecting(L, binding)) collect(L, false);
     return false;
   }
   if (status != CA_NO_MEMORY || attempt > 0) {
