@@ -8,8 +8,6 @@
 #include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 << 20, LARGE_BUFFER = 2 * HUGE_PAGE, MOST_PROBES = 16, IDLE_SHARE = 4 };
-// However small a buffer is, making it and its first use take as long as for this many bytes.
-enum { LEAST_CREATION = 128 << 10 };
 
 // Rounds by under 1%, so that results whose size varies a little can share buffers.
 static int64_t capacity_for(int64_t size) {
@@ -124,6 +122,12 @@ static ca_status make_room_in_quota(ca_runtime *runtime, int64_t capacity) {
   return ca_runtime_sync(runtime);
 }
 
+// In bytes of a GPU's large buffer. Any buffer has a fixed cost, and a CPU faults each page in.
+static int64_t creation_cost(const ca_device *device, int64_t capacity) {
+  enum { LEAST_COST = 128 << 10, CPU_FACTOR = 4 };
+  return ca_max(capacity * (device->class == CA_CPU ? CPU_FACTOR : 1), LEAST_COST);
+}
+
 static ca_status create_buffer(ca_device *device, int64_t capacity, ca_buffer **buffer) {
   CA_TRY(make_room_in_quota(device->runtime, capacity));
   ca_pool *pool = &device->pool;
@@ -147,7 +151,7 @@ static ca_status create_buffer(ca_device *device, int64_t capacity, ca_buffer **
     return CA_NO_HOST_MEMORY(device->runtime);
   }
   **buffer = (ca_buffer){.memory = memory, .device = device, .capacity = capacity};
-  device->runtime->stats.bytes_created += ca_max(capacity, LEAST_CREATION);
+  device->runtime->stats.bytes_created += creation_cost(device, capacity);
   return CA_OK;
 }
 
