@@ -2,14 +2,15 @@
 
 #include "bind/module.h"
 #include "device/cache.h"
+#include "device/trace.h"
 #include "fuse/evaluate.h"
 
 #include <string.h>
 
 // Shares of the device's memory: how much garbage may pile up, and when lazy arrays must give way.
 enum { GARBAGE_SHARE = 64, SETTLE_SHARE = 8 };
-// Creating this many bytes of buffers takes about as long as collecting one byte of Lua's heap.
-enum { CREATED_FOR_EACH_HEAP_BYTE = 16 };
+// Creating this many bytes of buffers takes about a nanosecond, as does collecting a byte of heap.
+enum { CREATED_IN_A_NANOSECOND = 16 };
 
 void ca_register(lua_State *L, const ca_lua_function *functions) {
   for (const ca_lua_function *function = functions; function->name; function++) {
@@ -102,7 +103,10 @@ static void collect(lua_State *L, bool device_is_full) {
   ca_binding *binding = ca_binding_of(L);
   ca_runtime *runtime = &binding->runtime;
   int64_t memory = runtime->current ? runtime->current->profile.memory : 0;
-  if (device_is_full || lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCCOLLECT);
+  bool collects = device_is_full || lua_gc(L, LUA_GCISRUNNING) == 1;
+  int64_t started = ca_nanoseconds_now();
+  if (collects) lua_gc(L, LUA_GCCOLLECT);
+  binding->collection_nanoseconds = collects ? ca_nanoseconds_now() - started : INT64_MAX;
   for (int d = 0; device_is_full && d < runtime->device_count; d++)
     ca_cache_free(&runtime->devices[d]);
   if (device_is_full || runtime->stats.bytes_in_use > memory / SETTLE_SHARE) ca_settle(runtime);
@@ -111,12 +115,13 @@ static void collect(lua_State *L, bool device_is_full) {
   binding->created_at_collection = runtime->stats.bytes_created;
 }
 
-// The heap is measured now, since it may have shrunk far below its size at the last collection.
+// Collects once new buffers have cost as much as that would. The last collection's time overstates
+// that for a heap that has shrunk, and the heap's size does for one of large strings.
 static bool is_worth_collecting(lua_State *L, const ca_binding *binding) {
   const ca_stats *stats = &binding->runtime.stats;
-  int64_t created = stats->bytes_created - binding->created_at_collection;
+  int64_t spent = (stats->bytes_created - binding->created_at_collection) / CREATED_IN_A_NANOSECOND;
   return stats->bytes_in_use > binding->in_use_mark ||
-         (created > 0 && created > CREATED_FOR_EACH_HEAP_BYTE * heap_bytes(L));
+         (spent > 0 && spent > ca_min(binding->collection_nanoseconds, heap_bytes(L)));
 }
 
 bool ca_should_retry(lua_State *L, ca_status status, int attempt) {

@@ -20,7 +20,7 @@ typedef struct ca_binding {
   int array_metatable_ref, complex_metatable_ref, module_ref, names_ref;
   // Garbage is collected when the bytes in use pass the mark, or enough were created since the last
   // time.
-  int64_t in_use_mark, created_at_collection;
+  int64_t in_use_mark, created_at_collection, collection_nanoseconds;
   ca_status raised; // the kind of the last error from the core, for a host's call to return
   char host_error[1024];
 } ca_binding;
