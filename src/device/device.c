@@ -104,11 +104,13 @@ static void turn_off_pocl_passes(void) {
   setenv("POCL_PREGION_VALUE_REMAT", "0", false); // it recomputes values from inputs that changed
 }
 
-// Two passes of PoCL 7 make kernels hang or give wrong values, and no build option stops them.
 static void work_around_driver(const ca_device *device) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  static pthread_once_t for_pocl = PTHREAD_ONCE_INIT, for_intel = PTHREAD_ONCE_INIT;
+  if (device->class == CA_CPU && strstr(device->platform_name, "Intel"))
+    pthread_once(&for_intel, ca_cut_exit_short_after_fork);
+  // Two passes of PoCL 7 make kernels hang or give wrong values, and no build option stops them.
   if (strstr(device->platform_name, "Portable Computing") && strtol(device->driver, NULL, 10) >= 7)
-    pthread_once(&once, turn_off_pocl_passes);
+    pthread_once(&for_pocl, turn_off_pocl_passes);
 }
 
 ca_status ca_device_open(ca_device *device) {

@@ -6,6 +6,9 @@
 
 // Comes before the process's first use of a driver.
 void ca_watch_for_fork(void);
+// Makes a child's exit skip the handlers that are registered by now. Intel's CPU driver has one
+// that waits for its threads.
+void ca_cut_exit_short_after_fork(void);
 bool ca_has_forked(void);
 ca_status ca_check_not_forked(ca_runtime *runtime);
 
